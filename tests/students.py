@@ -105,7 +105,7 @@ def _of_adaboost(question):
     rows, case = rows_at(question, 0), question.boosting
     weights, classes = [1 / size(rows)] * len(rows), len(totals(rows))
     for tree in case.round.model.trees:
-        wrong = [tree.nodes[_leaf(tree, x)].majority != y for x, y, _ in rows]
+        wrong = [tree.predicted_class(_leaf(tree, x)) != y for x, y, _ in rows]
         error = sum(w * n for w, (*_, n), is_wrong in zip(weights, rows, wrong, strict=True) if is_wrong)
         alpha = math.log((1 - error) / error * (classes - 1)) / 2
         scaled = [w * math.exp(alpha if is_wrong else -alpha) for w, is_wrong in zip(weights, wrong, strict=True)]

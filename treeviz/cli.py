@@ -33,6 +33,14 @@ def _typed_column(text: str) -> tuple[str, str | int | list[str]]:
     return name, kind
 
 
+def _costs(given: list[list[str]]) -> dict[tuple[str, str], float]:
+    try:
+        return {(actual, predicted): float(cost) for actual, predicted, cost in given}
+    except ValueError:
+        fault = msg("{option} takes two classes and then a number, as in {example}.")
+        raise TreevizError(fault.given(option="--cost", example="--cost bad good 5")) from None
+
+
 def _header(text: str) -> bool | int:
     return text == "yes" if text in ("yes", "no") else int(text)
 
@@ -91,6 +99,14 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
     for name in ("--max-depth", "--max-leaf-nodes", "--min-samples-split", "--min-samples-leaf"):
         add(name, type=int, metavar="N")
     add("--class-weight", choices=("balanced",))
+    add(
+        "--cost",
+        nargs=3,
+        action="append",
+        dest="costs",
+        metavar=("ACTUAL", "PREDICTED", "COST"),
+        help=tr("what one error costs; any that is not given costs 1"),
+    )
     add("--above-average", action=argparse.BooleanOptionalAction, help=tr("C4.5's filter on the gain"))
     add("--root", metavar="COLUMN", help=tr("the feature to split the root on"))
     add(
@@ -98,7 +114,7 @@ def _add_growing(parser: argparse.ArgumentParser) -> None:
         type=lambda text: None if text == "none" else text,
         help=_any_of([name or "none" for name in PRUNINGS]),
     )
-    for name in ("--min-weight-fraction-leaf", "--min-gain", "--ccp-alpha", "--cp", "--confidence"):
+    for name in ("--min-weight-fraction-leaf", "--min-gain", "--ccp-alpha", "--cp", "--confidence", "--significance"):
         add(name, type=float, metavar="X")
     add("--validation", metavar="FILE", help=tr("the validation set to prune on"))
 
@@ -150,6 +166,8 @@ def _run(arguments: list[str]) -> None:
         )
     language, notation = settings.pop("language"), settings.pop("notation")
     data = load(settings.pop("file"), types=dict(reading.pop("types", ())), language=language, **reading)
+    if "costs" in settings:
+        settings["costs"] = _costs(settings["costs"])
     result = ""
     if settings.pop("command") == "gains":
         result = as_text([gain_grid(gains(data))])

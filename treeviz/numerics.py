@@ -25,3 +25,10 @@ def _x_log_x_below(limit: int) -> Floats:
 def leaders(shares: Floats) -> Bools:
     """Mark the classes, along the last axis, that have the largest share or tie with it."""
     return shares >= shares.max(axis=-1, keepdims=True) * (1 - TOLERANCE)
+
+
+def quantile_edges(values: Floats, bins: int, weights: np.ndarray | None) -> Floats:
+    """Return edges that put about as many rows in each bin. Every edge is one of the values, and none the highest."""
+    shares = np.arange(1, bins) / bins
+    edges = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=weights)) if len(values) else values
+    return edges[edges < values.max(initial=-np.inf)]

@@ -8,7 +8,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import treeviz
-from treeviz.engine.routing import rows_at
+from treeviz.engine.routing import rows_reaching
 from treeviz.explain.leaves import Leaves
 from treeviz.phrase.answers import EdgeAnswer, answer
 from treeviz.phrase.leaves import LeafWords
@@ -62,8 +62,8 @@ def check_edges(tree, frame, x):
         texts = [answer(tree, child).text for child in node.children]
         for branch, child in enumerate(node.children):
             text = "not " + texts[1 - branch] if texts[branch] == "any other" else texts[branch]
-            arrived = set(rows_at(tree, x, child).rows)
-            for row in rows_at(tree, x, parent).rows:
+            arrived = set(rows_reaching(tree, x, child).rows)
+            for row in rows_reaching(tree, x, parent).rows:
                 if pd.notna(cell := frame[name].iloc[row]) or node.split.missing is not None:
                     assert holds(text, cell) == (row in arrived), (name, texts, cell)
             assert name == "fare" or ".5" not in text

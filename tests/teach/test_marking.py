@@ -10,6 +10,7 @@ import treeviz
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.editing import finish, root_only, split_at
 from treeviz.engine.manual_splits import ManualSplit
+from treeviz.engine.resolving import resolve
 from treeviz.phrase.document import as_text
 from treeviz.teach import prompts, solutions
 from treeviz.teach.asking import EVERY_KIND, Material, questions
@@ -265,7 +266,7 @@ def built(query, *cuts, is_finished=False):
     tree = root_only(training)
     for way, cut in cuts:
         node = tree.node_at(way)
-        tree = split_at(training, tree, node, training.resolve(cut, training.rows_at(tree, node).rows))
+        tree = split_at(training, tree, node, resolve(training, cut, training.rows_at(tree, node)))
     tree = finish(training, tree) if is_finished else tree
     return {
         tree.branches_to(k): each.name for k, each in enumerate(judged(training, tree)) if each is not Judgement.RIGHT
@@ -291,7 +292,7 @@ def test_each_of_zhous_three_tied_features_is_right(feature, is_right):
 
 def test_a_pure_leaf_of_weighted_rows_has_no_errors():
     tree = treeviz.grow(mixed_data(0, 300, 0, 3), "cart", class_weight="balanced")._tree
-    assert {node.errors for node in tree.nodes if node.reason == "pure"} == {0}
+    assert {tree.errors(node) for node in tree.nodes if node.reason == "pure"} == {0}
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -69,7 +69,7 @@ class Predictor:
 
     def _encoded(self, rows: Rows, options: Mapping[str, Any]) -> tuple[Floats, pd.Index]:
         matcher = matcher_for(rows, self._model.schema, self._reading, options)
-        x = matcher.features(self._model.schema, self._model.features_used)
+        x = matcher.features(self._model.schema, self._model.features_used, self._model.features_read)
         matcher.warn()
         return x, rows.index if isinstance(rows, pd.DataFrame) else matcher.raw.frame.index
 
@@ -81,7 +81,7 @@ class Predictor:
 
     def _table(self, rows: Rows, options: Mapping[str, Any]) -> Table:
         matcher = matcher_for(rows, self._model.schema, self._reading, options)
-        table = matcher.table(self._model.schema, self._model.features_used)
+        table = matcher.table(self._model.schema, self._model.features_used, self._model.features_read)
         matcher.warn()
         return table
 
@@ -105,7 +105,14 @@ class Predictor:
     def score(self, frame: Rows, **options: Any) -> float:
         """Return the accuracy, or R² for regression, on the rows that have a target."""
         table, target = self._table(frame, options), self._model.schema.target
-        return target.score(table.outcomes, target.decide(self._model.answers(table.x)))
+        return target.with_costs(()).score(table.outcomes, target.decide(self._model.answers(table.x)))
+
+    def cost(self, frame: Rows, **options: Any) -> float:
+        """Return what the errors on the rows that have a target cost together. Without `costs`, each costs 1."""
+        if not self._model.schema.classes:
+            raise TreevizError(msg("A regression tree has no classes, so its errors have no costs. Use score."))
+        table, target = self._table(frame, options), self._model.schema.target
+        return target.errors(table.outcomes, target.decide(self._model.answers(table.x)), 1.0)
 
     def _explainer(self, position: int | None) -> Explainer:
         return self._explainers.setdefault(position, Explainer(self._model, position))

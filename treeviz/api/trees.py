@@ -17,6 +17,7 @@ from treeviz.api.predicting import Predictor, Rows, matcher_for, write
 from treeviz.api.readable import Explanation
 from treeviz.arrays import Ints
 from treeviz.console import Printable, for_console
+from treeviz.data.costs import NamedCosts, read_costs, with_costs
 from treeviz.data.feature import Label
 from treeviz.data.matching import class_position
 from treeviz.data.table import Table
@@ -34,6 +35,7 @@ from treeviz.engine.split_rules import XGBoostRules
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.errors import TreevizError
+from treeviz.explain.cp_table import CpTable
 from treeviz.explain.decision_path import DecisionPath, decision_path
 from treeviz.explain.gradients import GradientReport
 from treeviz.explain.leaves import Leaves
@@ -44,11 +46,12 @@ from treeviz.export.page import page
 from treeviz.export.python_code import python_module
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
+from treeviz.files import limits
 from treeviz.files.reading import Reading
 from treeviz.files.sources import Source
 from treeviz.messages import ENGLISH, Text, joined, msg, one_of, quoted, sentences
 from treeviz.phrase import xgboost
-from treeviz.phrase.decision_path import headline, steps
+from treeviz.phrase.decision_path import headline, priced, steps
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.notation import STANDARD, Locale
@@ -127,6 +130,13 @@ class Tree(Predictor):
             raise TreevizError(_BY_WEIGHT)
         return LeafWords(found).frame(found.tallies[-1])
 
+    def cp_table(self, seed: int = 0) -> pd.DataFrame:
+        """Return the table that R's `printcp` prints, for a tree grown by "rpart". `seed` draws the five folds."""
+        training = self._rows()
+        if not training.recipe.prunes_as_rpart:
+            raise TreevizError(msg('The table of cp is for a tree that "rpart" has grown and pruned by cp.'))
+        return CpTable.of(training, training.table.at_most(limits.ROWS), seed).frame
+
     def _path(self, row: Rows) -> DecisionPath:
         return decision_path(self._tree, self._one_row(row))
 
@@ -134,20 +144,27 @@ class Tree(Predictor):
         """Explain one row's prediction, with each step of its path down the tree."""
         with Locale.named(language, notation).activated():
             path = self._path(row)
-            return Explanation([Paragraph(headline(path)), steps(path, max_steps=None)])
+            return Explanation([Paragraph(headline(path)), steps(path, max_steps=None), *priced(path)])
 
     def explain(
-        self, node: int = 0, feature: str | None = None, *, language: str = ENGLISH, notation: str = STANDARD.name
+        self,
+        node: int = 0,
+        feature: str | None = None,
+        *,
+        test: bool = False,
+        language: str = ENGLISH,
+        notation: str = STANDARD.name,
     ) -> Explanation:
         """Show a node's candidates, and the arithmetic of its split or of `feature`. `print(tree)` numbers the nodes.
 
+        test: add the split's test of significance, which is χ² for classes and F for numbers.
         language: "en" or "zh".
         notation: "standard", or a book's symbols and terms: "lihang", "zhou", "mitchell" or "han".
         """
         with Locale.named(language, notation).activated():
-            return self._explanation(node, feature)
+            return self._explanation(node, feature, test)
 
-    def _explanation(self, node: int, feature: str | None) -> Explanation:
+    def _explanation(self, node: int, feature: str | None, with_test: bool) -> Explanation:
         if not isinstance(node, Integral) or not 0 <= node < len(self._tree):
             raise TreevizError(
                 msg("There is no node {node!r}. Choose one from 0 to {last}.", node=node, last=len(self._tree) - 1)
@@ -161,7 +178,7 @@ class Tree(Predictor):
             )
         report = NodeReport(training, self._tree, int(node))
         split = self._chosen_split(report.best_splits.values(), node, feature)
-        return Explanation(explanation(report, [split] if split else []))
+        return Explanation(explanation(report, [split] if split else [], with_test))
 
     def _chosen_split(self, splits: Iterable[Split], node: int, feature: str | None) -> Split | None:
         """Return the split on the feature that the user names, or else the first."""
@@ -317,17 +334,21 @@ def grow(
     *,
     rows: Iterable[int] | None = None,
     validation: Source | Dataset | None = None,
+    costs: NamedCosts | None = None,
     **settings: Any,
 ) -> Tree:
-    """Grow a tree by "id3", "c45", "cart", "j48" or "rpart".
+    """Grow a tree by "id3", "c45", "cart", "j48", "rpart" or "chaid".
 
     rows: the positions in `data.frame` to grow on, if not all.
+    costs: what each error costs, by (actual, predicted), as in {("bad", "good"): 5}. Any other error costs 1.
     Settings: criterion, categories, max_depth, max_leaf_nodes, min_samples_split, min_samples_leaf,
-    min_weight_fraction_leaf, min_gain, class_weight, above_average, root, and prune with ccp_alpha, cp, confidence or
-    validation.
+    min_weight_fraction_leaf, min_gain, class_weight, above_average, root, significance, and prune with ccp_alpha, cp,
+    confidence or validation.
     """
     loaded = unwrapped(data)
     table = loaded.table if rows is None else loaded.table.take(_positions(rows, len(loaded.table)))
+    if costs is not None:
+        table = with_costs(table, read_costs(table.schema.target, costs))
     training = Training(table, make_recipe(table.schema, algorithm, **settings))
     checks = (
         None if validation is None else matcher_for(validation, table.schema, loaded.reading, {}).table(table.schema)

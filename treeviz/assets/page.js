@@ -92,23 +92,29 @@ function valueOf(input) {
 }
 
 // Null if the split needs a value that is not given, and -1 if it has no branch for it.
-function branchOf({ feature, missing, groups, hasRest, bound }) {
+function branchOf({ feature, missing, groups, hasRest, bounds }) {
   const value = valueOf(inputs.get(feature));
   if (value === null) return missing;
-  if (!groups) return Number(bound !== null && value > bound);
+  if (!groups) return bounds.filter((bound) => value > bound).length;
   const named = groups.findIndex((codes) => codes.includes(value));
   return named < 0 && hasRest ? groups.length : named;
+}
+
+function bySurrogates(surrogates, shares) {
+  const first = surrogates.find((each) => (branchOf(each) ?? -1) >= 0);
+  return first ? branchOf(first) ^ first.isReversed : shares.indexOf(1);
 }
 
 // The nodes that the row passes, each with how much of it gets there and whether that part ends there.
 function visits() {
   const found = [{ index: 0, part: 1 }];
   for (const visit of found) {
-    const { split, children, shares } = nodes[visit.index];
-    const branch = split ? branchOf(split) : -1;
+    const { split, children, shares, surrogates } = nodes[visit.index];
+    const own = split ? branchOf(split) : -1;
+    const branch = surrogates && (own ?? -1) < 0 ? bySurrogates(surrogates, shares) : own;
     const taken = children.map((_, place) => (branch === null ? shares[place] : Number(place === branch)));
     for (const [place, share] of taken.entries()) if (share) found.push({ index: children[place], part: visit.part * share });
-    Object.assign(visit, { isEnd: branch === -1, divides: branch === null });
+    Object.assign(visit, { isEnd: branch === -1, divides: own === null });
   }
   return found;
 }

@@ -19,15 +19,13 @@ from treeviz.files.numerals import read_numbers
 from treeviz.files.text import cell_text
 from treeviz.files.units import with_unit
 from treeviz.messages import Text, msg, quoted
+from treeviz.numerics import quantile_edges
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def _quantile_edges(name: str, known: Floats, count: int, weights: Ints | None) -> Floats:
-    """Return edges that put about as many rows in each bin. Every edge is one of the column's values."""
-    shares = np.arange(1, count) / count
-    edges = np.unique(np.quantile(known, shares, method="inverted_cdf", weights=weights)) if len(known) else known
-    edges = edges[edges < known.max(initial=-np.inf)]
+    edges = quantile_edges(known, count, weights)
     if not len(edges):
         fault = msg("{column} has too few different numbers for {count} bins. Treat it as categories.")
         raise TreevizError(fault.given(column=quoted(name), count=count))

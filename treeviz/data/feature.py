@@ -75,7 +75,7 @@ class Feature:
     categories: tuple[Label, ...] = ()
     edges: tuple[float, ...] = ()  # of a binned column: category k holds edges[k - 1] < x <= edges[k]
     cell_format: CellFormat = CellFormat()
-    names_missing: bool = False  # an imported model met missing values here, so its branches say where those go
+    names_missing: bool = False  # the tree met missing values here and gave them a branch, whose edge says so
     span: tuple[float, float] | None = field(default=None, compare=False)  # a numeric target's range, rounded outwards
     is_ordinal: bool = False  # the categories are ordered, and a binary split respects the order
     whole: WholeRange | None = None  # set only if all the column's numbers are whole
@@ -101,6 +101,9 @@ class Feature:
         if (name, categories) == (self.original.name, self.original.categories):
             return self.original
         return replace(self, name=name, categories=categories, renamed_from=self.original)
+
+    def naming_missing(self) -> Self:
+        return replace(self, names_missing=True, renamed_from=self.renamed_from and self.renamed_from.naming_missing())
 
     @property
     def is_categorical(self) -> bool:

@@ -1,7 +1,7 @@
 """This module reads a new table with the columns, categories and formats of a tree's training table."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -181,12 +181,14 @@ class Matcher:
         kept.extend(notes)
         return bin_of(feature, values) if feature.edges else values
 
-    def features(self, schema: Schema, needed: set[int] | None = None) -> Floats:
+    def features(self, schema: Schema, needed: set[int] | None = None, useful: Collection[int] = ()) -> Floats:
         """Return the encoded features, with the shape (features, rows).
 
-        A feature that is not `needed` is left as NaN, and the table need not have its column.
+        A feature that is not `needed` is left as NaN, and the table need not have its column. One that is `useful`,
+        as a surrogate's is, is read if the table has it.
         """
-        indices = range(len(schema.features)) if needed is None else sorted(needed)
+        present = {index for index in useful if _loose_name(schema.features[index].original.name) in self._loose_names}
+        indices = range(len(schema.features)) if needed is None else sorted(needed | present)
         names = self.column_names([schema.features[index] for index in indices])
         x = np.full((len(schema.features), len(self.raw.frame)), np.nan)
         for index, name in zip(indices, names, strict=True):
@@ -200,7 +202,7 @@ class Matcher:
         name = self._count_name(schema)
         return read_counts(name, read_column(name, self.raw.frame[name], self.style, "number")) if name else None
 
-    def table(self, schema: Schema, needed: set[int] | None = None) -> Table:
+    def table(self, schema: Schema, needed: set[int] | None = None, useful: Collection[int] = ()) -> Table:
         """Return the rows that have a target value, encoded as a `Table`."""
         y, counts = self._encode(schema.target, *self.column_names([schema.target])), self._counts(schema)
         lines = np.flatnonzero(~np.isnan(y) & (counts is None or counts > 0))
@@ -208,7 +210,7 @@ class Matcher:
             raise TreevizError(
                 msg("No row has a value for {column}. Fill that column in.", column=quoted(schema.target.name))
             )
-        return Table(schema, self.features(schema, needed), y, np.arange(len(y)), counts).take(lines)
+        return Table(schema, self.features(schema, needed, useful), y, np.arange(len(y)), counts).take(lines)
 
 
 def encoded(schema: Schema, texts: Mapping[int, str | None]) -> Floats:

@@ -10,6 +10,7 @@ from treeviz.arrays import Bools, Floats, Ints, dense_ranks, owners, owners_at
 from treeviz.data.schema import Schema
 from treeviz.data.target import Outcomes, Target
 from treeviz.lazy import cached_property
+from treeviz.numerics import quantile_edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +106,12 @@ class Table:
         return np.array([np.isnan(values).any() for values in self.x])
 
     @cached_property
+    def schema_naming_missing(self) -> Schema:
+        """Return the schema for a tree whose edges say where the missing values of these rows go."""
+        pairs = zip(self.schema.features, self.has_missing.tolist(), strict=True)
+        return replace(self.schema, features=tuple(each.naming_missing() if lacks else each for each, lacks in pairs))
+
+    @cached_property
     def fan_out(self) -> float:
         """Return the most branches that an average row may take at one split, since a missing value takes them all."""
         missing = (float(np.average(np.isnan(values), weights=self.counts)) for values in self.x)
@@ -142,6 +149,18 @@ class Table:
             np.minimum.at(lines, self.ranks[feature], np.arange(len(self)))
             self._distinct[feature] = self.x[feature, lines[:-1]], lines[:-1]
         return self._distinct[feature]
+
+    def deciles(self, feature: int) -> Floats:
+        """Return the edges of a numeric feature's ten equal bins, or of a bin for each value if it has no more."""
+        if feature not in self._deciles:
+            values, known = self.distinct(feature)[0], self.ranks[feature] >= 0
+            rows = np.bincount(self.ranks[feature, known], self.copies[known])
+            self._deciles[feature] = values[:-1] if len(values) <= 10 else quantile_edges(values, 10, rows)
+        return self._deciles[feature]
+
+    @cached_property
+    def _deciles(self) -> dict[int, Floats]:
+        return {}
 
     @cached_property
     def _distinct(self) -> dict[int, tuple[Floats, Ints]]:

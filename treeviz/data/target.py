@@ -5,18 +5,20 @@ There is a class for each task, which says how rows add up, what a node predicts
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import ceil, floor, isqrt, log10
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints, Segments
-from treeviz.data.feature import Feature, Label
+from treeviz.data.feature import UNSEEN, Feature, Label
 from treeviz.data.sums import ClassSums, Impurity, NumberSums, Sums, moments
-from treeviz.numerics import leaders
+from treeviz.lazy import cached_property
+from treeviz.numerics import TOLERANCE, leaders
 
 Task = Literal["classification", "regression"]
+Costs = tuple[tuple[float, ...], ...]  # a row for each actual class, and a column for each predicted one
 
 
 class Outcomes(NamedTuple):
@@ -30,6 +32,9 @@ class Outcomes(NamedTuple):
 
     def mean_of(self, values: Floats | Bools) -> float:
         return float(np.average(values, weights=self.copies))
+
+    def accuracy(self, predicted: Floats) -> float:
+        return self.mean_of(self.y == predicted)
 
     def variance(self, unit: float) -> float:
         return self.mean_of((self.y / unit - self.mean_of(self.y / unit)) ** 2)
@@ -68,12 +73,29 @@ class Target(Feature, ABC):
     task: ClassVar[Task]
     symbol: ClassVar[str] = "y"  # stands for the target in formulas
 
+    costs: Costs = field(default=(), kw_only=True)  # empty where every error costs the same, and for numbers
+
     @staticmethod
     def from_feature(column: Feature, y: Floats | None = None) -> "Target":
         """Return a column as a `ClassTarget` or a `NumberTarget`. The latter takes its `span` from `y`, if given."""
         if y is not None and not column.is_categorical:
             column = replace(column, span=_round_span(float(y.min()), float(y.max())))
         return (ClassTarget if column.is_categorical else NumberTarget)(**vars(column))
+
+    def with_costs(self, costs: Costs) -> Self:
+        return replace(self, costs=costs, renamed_from=self.renamed_from and self.renamed_from.with_costs(costs))
+
+    @cached_property
+    def cost_matrix(self) -> Floats:
+        """Return the cost of each prediction for each actual class, where by default an error costs 1."""
+        return np.array(self.costs) if self.costs else 1 - np.eye(len(self.categories))
+
+    def best_classes(self, shares: Floats) -> Bools:
+        """Mark the classes, along the last axis, that tie for the largest share or for the least expected cost."""
+        if not self.costs:
+            return leaders(shares)
+        expected = shares @ self.cost_matrix
+        return expected <= expected.min(axis=-1, keepdims=True) * (1 + TOLERANCE)
 
     @abstractmethod
     def sums(self, y: Floats, weights: Floats, nodes: Segments, are_whole: bool) -> Sums:
@@ -102,8 +124,12 @@ class Target(Feature, ABC):
         """Return a value of `y` as the user knows it: a class's label, or a number."""
 
     @abstractmethod
+    def losses(self, y: Floats, predicted: Floats, unit: float) -> Floats:
+        """Return what each prediction loses: the cost of a wrong class, or (error / `unit`) squared."""
+
     def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
-        """Return the total error: the number of misclassified rows, or the sum of (error / `unit`) squared."""
+        """Return the sum of the rows' losses. For classes without costs, that is the number of misclassified rows."""
+        return float(np.sum(actual.copies * self.losses(actual.y, predicted, unit)))
 
     @abstractmethod
     def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
@@ -122,7 +148,7 @@ class Target(Feature, ABC):
         """Return how many features a forest tries at each split by default, following Breiman's advice."""
 
     def best_constant(self, actual: Outcomes) -> float:
-        """Return the best prediction without a tree: the majority class, or the mean."""
+        """Return the best prediction without a tree: the majority class or the cheapest, or the mean."""
         summary = self.summarise(actual.y, actual.copies * 1.0, Segments(np.array([len(actual.y)])))
         return self.decide(summary.answers).item()
 
@@ -150,22 +176,28 @@ class ClassTarget(Target):
         return of_classes(counts.T)
 
     def decide(self, answers: Floats) -> Floats:
-        """Return the class with the largest share, or the first such class on a tie."""
-        return leaders(answers).argmax(axis=-1).astype(np.float64)
+        """Return the likeliest class or, with costs, the one whose expected cost is least. The first wins a tie."""
+        return self.best_classes(answers).argmax(axis=-1).astype(np.float64)
 
     def label(self, value: float) -> Label:
         return self.categories[int(value)]
 
-    def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
-        return float(actual.copies[actual.y != predicted].sum())
+    def losses(self, y: Floats, predicted: Floats, unit: float) -> Floats:
+        if not self.costs:
+            return (y != predicted).astype(np.float64)
+        return np.where(y == UNSEEN, 1.0, self.cost_matrix[y.astype(np.int64), predicted.astype(np.int64)])
 
     def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
-        """Return the accuracy."""
-        return actual.mean_of(actual.y == predicted)
+        """Return the accuracy or, with costs, the share that is saved of what the best constant costs, as R² does."""
+        if not self.costs:
+            return actual.accuracy(predicted)
+        rows, spent = whole or actual, self.mean_error(actual, predicted)
+        guessing = min(self.mean_error(rows, np.full(len(rows.y), guess)) for guess in range(len(self.costs)))
+        return 1 - spent / guessing if guessing else float(spent == 0)
 
     def mean_error(self, actual: Outcomes, predicted: Floats) -> float:
-        """Return the error rate."""
-        return actual.mean_of(actual.y != predicted)
+        """Return the error rate or, with costs, the cost per row."""
+        return actual.mean_of(self.losses(actual.y, predicted, 1.0))
 
     def strata(self, y: Floats) -> Floats:
         return y
@@ -204,8 +236,8 @@ class NumberTarget(Target):
     def label(self, value: float) -> Label:
         return float(value)
 
-    def errors(self, actual: Outcomes, predicted: Floats, unit: float) -> float:
-        return float(np.sum(actual.copies * ((predicted - actual.y) / unit) ** 2))
+    def losses(self, y: Floats, predicted: Floats, unit: float) -> Floats:
+        return ((predicted - y) / unit) ** 2
 
     def score(self, actual: Outcomes, predicted: Floats, whole: Outcomes | None = None) -> float:
         """Return R². A fold is scored against the whole table's variance, since a few rows have hardly any."""

@@ -17,6 +17,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.distribution import Histogram
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, msg, shorten_among
+from treeviz.numerics import TOLERANCE
 from treeviz.phrase import words
 from treeviz.phrase.notation import Maths
 from treeviz.phrase.numbers import node_size, number, weight_decimals
@@ -185,7 +186,7 @@ class ClassCards(Cards):
         return palette.class_colours(self.tree.schema)
 
     def colour(self, index: int) -> str:
-        return self._colours[self.tree.nodes[index].majority]
+        return self._colours[self.tree.predicted_class(index)]
 
     def stripes(self, index: int) -> list[Stripe]:
         return [Stripe(*each) for each in zip(self.tree.nodes[index].answer, self._colours, strict=True) if each[0]]
@@ -228,13 +229,14 @@ class ClassCards(Cards):
         """Say how many of a leaf's rows its prediction is right for."""
         tree, node, is_full = self.tree, self.tree.nodes[index], self.layout.density is FULL
         rows = node_size(tree, index)
-        if not node.errors:
+        right = node.answer[tree.predicted_class(index)]
+        if right >= 1 - TOLERANCE:
             return msg("all {rows}", rows=rows) if is_full and node.weight > 2 and not tree.is_weighted else rows
         decimals, is_few = weight_decimals(tree), tree.nodes[0].weight <= MAX_DOTS
         whole = rows if (is_full or is_few) and not tree.is_weighted else amount(node.weight, decimals)
         if is_few:
-            return msg("{part} of {whole}", part=amount(node.counts[node.majority], decimals), whole=whole)
-        return msg("{rate} of {whole}", rate=whole_percent(max(node.answer)), whole=whole)
+            return msg("{part} of {whole}", part=amount(right * node.weight, decimals), whole=whole)
+        return msg("{rate} of {whole}", rate=whole_percent(right), whole=whole)
 
 
 class NumberCards(Cards):

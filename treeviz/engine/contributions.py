@@ -4,7 +4,8 @@ The worth v(S) of a set of features is the model's score if only they are known.
 takes every branch in the shares of the nodes' weights (Lundberg and others 2020). For one leaf and one feature j, let
 
     zⱼ  be the product of those shares along the leaf's path, at the splits on j
-    oⱼ  be the part of the row that passes those same splits: 1 or 0, unless a missing value divides it
+    oⱼ  be the part of the row that passes those same splits: 1 or 0, unless a missing value divides it.
+        A surrogate answers for the feature that it stands in for
 
 The leaf adds value × Π oⱼ × Π zⱼ to v(S), over the features in S and those outside it. Shapley's weights are integrals
 of tˢ (1 − t)ⁿ⁻ˢ⁻¹, so the sum over all sets comes to
@@ -27,6 +28,7 @@ from treeviz.engine.ensembles.ensemble import Combination, Ensemble
 from treeviz.engine.ensembles.links import Link, samme_margins
 from treeviz.engine.prediction import Visits, predict
 from treeviz.engine.progress import Progress, silent
+from treeviz.engine.routing import parts_taken
 from treeviz.engine.splits import NO_BRANCH, Split, branches_of
 from treeviz.engine.tree import Tree
 from treeviz.lazy import cached_property
@@ -62,7 +64,7 @@ class _Edge(NamedTuple):
 def _edges(members: Sequence[Member], splits: dict[Split, int]) -> tuple[list[_Edge], int]:
     """List the edges of some trees, the roots first. Also return the most features that any path asks about.
 
-    A category that has no branch stops its row at the split. That is one more leaf, which no training row reached.
+    A row that no branch takes stops at the split. That is one more leaf, which no training row reached.
     """
     edges = [_Edge(0, each.number, 0, 0, 0, 0, 0, 1.0, 0.0) for each in members]
     pending = [(root, member, 0, dict[int, int]()) for root, member in enumerate(members)]
@@ -76,7 +78,7 @@ def _edges(members: Sequence[Member], splits: dict[Split, int]) -> tuple[list[_E
             pending.append((len(edges), member, child, latest | {split.feature: len(edges)}))
             score = 0.0 if nodes[child].children else member.scores.item(child)
             edges.append(_Edge(*common, place, branch, nodes[child].weight / total, score))
-        if split.unmatched:
+        if split.unmatched or member.tree.has_surrogates:
             edges.append(_Edge(*common, place, NO_BRANCH, 0.0, member.scores.item(index)))
     return edges, max(len(latest) for *_, latest in pending)
 
@@ -92,6 +94,12 @@ class _Group:
         self._places, self._branches, self._shares, self._scores = rest
         self.features = np.array([split.feature for split in self._splits])[self._places]
         self._divides = np.array([split.missing is None for split in self._splits])[self._places]
+        self._with_surrogates = [
+            (each.tree, index, np.flatnonzero((self.members == each.number) & (self.nodes == index) & (depths > 0)))
+            for each in members
+            if each.tree.has_surrogates
+            for index in each.tree.splits
+        ]
         self._roots, *self._levels = (slice(*ends) for ends in pairwise(bounds_of(np.bincount(depths)).tolist()))
         points, weights = np.polynomial.legendre.leggauss((most_features + 1) // 2)
         self._points, self._weights = (points[:, None] + 1) / 2, weights / 2
@@ -113,6 +121,9 @@ class _Group:
         if self._divides.any():
             is_divided = np.isnan(values)[self._places] & self._divides[:, None]
             parts = np.where(is_divided, self._shares[:, None], parts)
+        for tree, index, edges in self._with_surrogates:
+            taken_parts = parts_taken(tree, index, x)
+            parts[edges] = [*taken_parts, 1 - taken_parts.sum(axis=0)]
         return self._along_features(parts)
 
     @cached_property

@@ -43,6 +43,8 @@ def gain_ratio(gain: Floats, split_info: Floats) -> Floats:
 SPLIT_INFO = "SplitInfo(D, A)"
 GAIN_RATIO = Quantity(msg("Gain ratio"), "GainRatio(D, A)", msg("a gain ratio of {value}"))
 
+LOG_WORTH = Quantity(msg("Significance, −log₁₀ p"), "−log₁₀ p", msg("an adjusted p of {value}"))
+
 _NODE_ENTROPY = msg_as("of a node", "Entropy")
 ENTROPY = Criterion(
     "entropy",

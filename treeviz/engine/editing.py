@@ -9,6 +9,7 @@ from treeviz.engine.growth import Grower
 from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.progress import Progress, silent
 from treeviz.engine.refitting import refitted, with_reasons
+from treeviz.engine.resolving import resolve
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
@@ -92,7 +93,7 @@ def edited(
             tree = cut_back(tree, index)
         elif edit is EditMark.GROW:
             tree = _grown_on(training, tree, index, validation, progress)
-        elif split := training.resolve(edit, training.rows_at(tree, index).rows):
+        elif split := resolve(training, edit, training.rows_at(tree, index)):
             if is_moved(tree.nodes[index].split, split):
                 tree = _with_split_moved(training, tree, index, edit, split)
             else:

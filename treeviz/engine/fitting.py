@@ -3,11 +3,14 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from treeviz.data.table import Table
 from treeviz.engine.best_first import BestFirst
 from treeviz.engine.growth import Grower
 from treeviz.engine.progress import Progress, part_of, silent
-from treeviz.engine.pruning import cost_complexity
+from treeviz.engine.pruning import cost_complexity, rpart
+from treeviz.engine.pruning.chi_squared import chi_squared
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS
 from treeviz.engine.search.sampling import Sampler
@@ -23,7 +26,9 @@ def collapsed(tree: Tree, spared: Container[int] = ()) -> Tree:
     """Undo the splits that save no training error, if the recipe's rules ask for that, as J48's do."""
     if not tree.recipe.rules.collapses:
         return tree
-    as_leaf = [node.errors for node in tree.nodes]
+    costs = tree.schema.target.cost_matrix
+    cheapest = costs[costs > 0].min(initial=np.inf)  # so that the margin does not depend on the costs' unit
+    as_leaf = [tree.errors(node) / cheapest for node in tree.nodes]
     as_subtree = tree.totals(as_leaf)
     undone = [k for k in tree.splits if as_subtree[k] >= as_leaf[k] - COLLAPSE_MARGIN and k not in spared]
     return tree.cut(undone, Reason.COLLAPSED) if undone else tree
@@ -55,6 +60,10 @@ def pruned(
 ) -> Tree:
     """Prune as the recipe says. The splits of the `spared` nodes stay whatever they are worth."""
     recipe = training.recipe
+    if recipe.prunes_as_rpart:
+        return rpart.prune(tree, recipe.cp or 0, spared)
+    if recipe.prune == "chi_squared":
+        return chi_squared(training, tree, spared).result()
     if recipe.prune == "cost_complexity":
         return cost_complexity.prune(tree, recipe.ccp_alpha, recipe.cp, spared)
     if recipe.prune == "pessimistic":

@@ -7,8 +7,10 @@ import numpy as np
 
 from treeviz.arrays import Bools, Floats
 from treeviz.engine.progress import Progress, silent
-from treeviz.engine.routing import Frontier, splits_of
-from treeviz.engine.search.best_splits import Scores, choose, search_for_winners
+from treeviz.engine.resolving import resolve
+from treeviz.engine.routing import Division, Frontier, splits_of
+from treeviz.engine.search.best_splits import Scores, Selection, choose, search_for_winners
+from treeviz.engine.search.mimicking import find_surrogates
 from treeviz.engine.search.sampling import Sampler
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -27,12 +29,20 @@ def _marked_columns(marks: Bools) -> Iterator[Features]:
     return (columns[start:stop] for start, stop in pairwise([0, *marks.sum(axis=1).cumsum().tolist()]))
 
 
+def _why_none_wins(choice: Selection, place: int) -> Reason:
+    if not choice.valid[place].any():
+        return Reason.NO_SPLIT
+    return Reason.LOW_GAIN if choice.is_significant[place].any() else Reason.CHANCE
+
+
 class Grower:
     """A `Grower` adds nodes to a copy of a given tree, or to a new tree for each set of the training's weights."""
 
     def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
         self.training, self.sampler = training, sampler
         self._nodes = [list(tree.nodes)] if tree else [[_PLACEHOLDER] for _ in range(training.tree_count)]
+        # A tree that divides its rows, as one saved by an earlier release may, goes on doing so.
+        self._finds_surrogates = tree.has_surrogates if tree and tree.splits else training.recipe.rules.has_surrogates
         self._tie_choices = {} if tree else dict(training.recipe.tie_choices)
         self._manual_splits = {} if tree else dict(training.recipe.manual_splits)
         guided = range(len(self._nodes) if self._tie_choices or self._manual_splits else 0)
@@ -43,7 +53,7 @@ class Grower:
 
     @property
     def trees(self) -> list[Tree]:
-        schema, recipe = self.training.table.schema, self.training.recipe
+        schema, recipe = self.training.schema, self.training.recipe
         return [Tree(schema, recipe, tuple(nodes), self.training.has_fractional_weights) for nodes in self._nodes]
 
     @property
@@ -77,15 +87,17 @@ class Grower:
     def make_leaves(self, frontier: Frontier, depth: int) -> Bools:
         """Make each node of a frontier a leaf that summarises its rows. Return a mask of those that may be split."""
         recipe, summary, sizes = self.training.recipe, self.training.summary(frontier), self.training.sizes(frontier)
+        scored = self.training.for_search  # limits on weight count what the search weighs
+        weights = summary.weights if scored is self.training else frontier.totals(scored.weights(frontier))
         stops = {  # the first that applies is the reason
             Reason.EMPTY: sizes == 0,
             Reason.PURE: summary.is_pure(recipe.rules.slack),
             Reason.LIGHT: self.training.is_under_one_row(frontier),
             Reason.DEPTH: np.full(len(frontier), recipe.max_depth is not None and depth >= recipe.max_depth),
             Reason.FEW_ROWS: recipe.rules.is_too_small(
-                sizes, summary.weights, recipe.min_samples_split, recipe.min_samples_leaf
+                sizes, weights, recipe.min_samples_split, recipe.min_samples_leaf
             ),
-            Reason.LOW_WEIGHT: summary.weights < 2 * self.training.min_weights[frontier.trees],
+            Reason.LOW_WEIGHT: weights < 2 * scored.min_weights[frontier.trees],
             Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
         first = np.array([*stops.values()]).argmax(axis=0)
@@ -115,10 +127,18 @@ class Grower:
             branches = self._branches_to[tree, index]
             self._branches_to |= {(tree, child): (*branches, k) for k, child in enumerate(children)}
 
+    def divide(self, frontier: Frontier) -> Division:
+        """Send the rows of nodes that have their splits to the children. Any surrogates are found first."""
+        splits, children, surrogates = splits_of([self._nodes[tree][index] for tree, index in frontier.places])
+        if self._finds_surrogates:
+            surrogates = [*find_surrogates(self.training, frontier, splits)]
+            for (tree, index), own in zip(frontier.places, surrogates, strict=True):
+                self._nodes[tree][index] = self._nodes[tree][index]._replace(surrogates=own)
+        return self.training.divide(frontier, splits, children, surrogates)
+
     def children(self, frontier: Frontier) -> Iterator[Frontier]:
         """Yield the frontiers of the children of nodes that have their splits."""
-        parents = [self._nodes[tree][index] for tree, index in frontier.places]
-        return self.training.divide(frontier, *splits_of(parents)).children
+        return self.divide(frontier).children
 
     def take_best_splits(self, frontier: Frontier) -> Bools:
         """Give each node of a frontier the split that wins its search, and return a mask of those that got one."""
@@ -138,8 +158,7 @@ class Grower:
             elif leading:
                 split, ties, reason = scores.split(place, leading[0]), leading[1:], Reason.SEARCH
             else:
-                stop = Reason.LOW_GAIN if choice.valid[place].any() else Reason.NO_SPLIT
-                nodes[index] = nodes[index]._replace(reason=stop)
+                nodes[index] = nodes[index]._replace(reason=_why_none_wins(choice, place))
                 continue
             if limit := self._limit_passed(len(nodes), split):
                 nodes[index] = nodes[index]._replace(reason=limit)
@@ -154,7 +173,7 @@ class Grower:
         index = frontier.nodes.item(place)
         branches = self._branches_to.get((frontier.trees.item(place), index), ())
         manual = self._manual_splits.get(branches)
-        if manual and (split := self.training.resolve(manual, frontier.at(place).rows)):
+        if manual and (split := resolve(self.training, manual, frontier.at(place))):
             return split, ()
         if index == 0 and root is not None:
             feature = self._wanted_root(root, scores.gain[place])

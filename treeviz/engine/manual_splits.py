@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.arrays import Ints
 from treeviz.data.table import Table
 from treeviz.engine.split_rules import SplitRules
-from treeviz.engine.splits import Partition, Presence, Split, Threshold, values_present
+from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold, values_present
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class ManualSplit:
                 return cls(split.feature, split.bound)
             case Partition():
                 return cls(split.feature, split.groups[0] if split.branches == 2 else ())
-            case Presence():
+            case Presence() | Intervals():
                 return cls(split.feature, ())
             case _:
                 assert_never(split)
@@ -44,8 +44,7 @@ class ManualSplit:
                 return None
             if self.is_exact:
                 return Threshold(self.feature, self.at, self.at)
-            midpoint = Threshold.between(self.feature, values.item(below - 1), values.item(below))
-            return rules.threshold(table, midpoint)
+            return rules.threshold(table, self.feature, values.item(below - 1), values.item(below))
         feature = table.schema.features[self.feature]
         if not self.at:
             return Partition.multiway(self.feature, len(feature.categories)) if len(values) > 1 else None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from treeviz.engine.refitting import refitted, with_reasons
-from treeviz.engine.splits import Partition, Presence, Threshold
+from treeviz.engine.splits import Intervals, Partition, Presence, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Tree
 
@@ -27,7 +27,7 @@ def _without(tree: Tree, leaf: int) -> Node:
     match parent.split:
         case Partition() if len(others) > 1 and not parent.split.has_rest:
             return _with_groups_joined(tree, parent, parent.split, leaf)
-        case Partition() | Threshold() | Presence():
+        case Partition() | Threshold() | Presence() | Intervals():
             return tree.nodes[max(others, key=lambda child: tree.nodes[child].rows)]
         case _:
             assert_never(parent.split)
@@ -44,7 +44,9 @@ def _with_groups_joined(tree: Tree, parent: Node, split: Partition, leaf: int) -
     groups, host = list(split.groups), parent.children.index(max(others, key=likeness))
     groups[host] = tuple(sorted(groups[host] + groups[place]))
     del groups[place]
-    return parent._replace(split=replace(split, groups=tuple(groups)), children=tuple(others))
+    missing = host if split.missing == place else split.missing
+    missing = missing and missing - (missing > place)
+    return parent._replace(split=replace(split, groups=tuple(groups), missing=missing), children=tuple(others))
 
 
 def with_small_leaves_merged(grown: Tree, training: Training) -> Tree:

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from treeviz.arrays import Floats
+from treeviz.data.costs import class_factors
 from treeviz.data.feature import Label
-from treeviz.data.target import Task
+from treeviz.data.target import Target, Task
 from treeviz.engine.criteria import CRITERIA, criteria_for
 from treeviz.engine.criterion_types import Criterion
 from treeviz.engine.manual_splits import ManualSplit
-from treeviz.engine.split_rules import J48Rules, SplitRules, XGBoostRules
-from treeviz.messages import Text, msg
+from treeviz.engine.split_rules import J48Rules, RpartRules, SplitRules, XGBoostRules
+from treeviz.messages import Text
 
 # Each choice starts with the branches that lead from the root to a node.
 TieChoice = tuple[tuple[int, ...], int]  # the feature to take at the node if it ties with the winner
@@ -26,6 +28,7 @@ class Recipe:
     categories: str  # how a categorical feature is split: a key of `SPLITTERS`
     tasks: tuple[Task, ...] = ("classification",)
     by_ratio: bool = False  # choose by gain ratio, not by gain
+    merges: bool = False  # merge a feature's categories and choose by significance, as CHAID does
     above_average: bool = True  # when choosing by ratio, only features with at least the average gain compete
     rules: SplitRules = field(default_factory=SplitRules)
     max_depth: int | None = None
@@ -42,10 +45,9 @@ class Recipe:
     ccp_alpha: float | None = None
     cp: float | None = None
     confidence: float = 0.25
+    significance: float = 0.05  # the level for merging and splitting, and for χ² pruning
     max_nodes: int | None = None  # a bound on the work; growth stops before it is passed
     program: str = ""  # the program whose trees it reproduces
-    caveat: Text = ""  # how that program differs
-    missing_values_caveat: Text = ""  # how it differs on a table with missing values
 
     @property
     def measure(self) -> Criterion:
@@ -72,12 +74,30 @@ class Recipe:
     @property
     def counts_weight(self) -> bool:
         """Tell whether the tree can change when every row's weight is doubled."""
-        return self.rules.counts_weight or self.prune == "pessimistic"
+        return self.rules.counts_weight or self.prune == "pessimistic" or self.tests_significance
+
+    @property
+    def prunes_as_rpart(self) -> bool:
+        return isinstance(self.rules, RpartRules) and self.prune == "cost_complexity" and self.cp is not None
+
+    @property
+    def tests_significance(self) -> bool:
+        return self.merges or self.prune == "chi_squared"
+
+    def cost_factors(self, target: Target) -> Floats | None:
+        """Return how many times a row of each class counts in a split's score, or None if each counts once.
+
+        A test of significance must count the rows as they are.
+        """
+        if not target.costs or self.merges:
+            return None
+        factors = class_factors(target)
+        return factors if (factors != 1).any() else None
 
     @property
     def needs_every_gain(self) -> bool:
         """Tell whether a feature can matter at a node without having the best gain."""
-        return self.by_ratio or self.rules.pays_for_cuts or self.root is not None
+        return self.by_ratio or self.merges or self.rules.pays_for_cuts or self.root is not None
 
     @property
     def can_be_screened(self) -> bool:
@@ -99,7 +119,10 @@ class Recipe:
 
     @property
     def unpruned(self) -> "Recipe":
-        return replace(self, prune=None, ccp_alpha=None, cp=None, confidence=Recipe.confidence)
+        significance = self.significance if self.merges else Recipe.significance
+        return replace(
+            self, prune=None, ccp_alpha=None, cp=None, confidence=Recipe.confidence, significance=significance
+        )
 
     @property
     def unguided(self) -> "Recipe":
@@ -113,6 +136,8 @@ class Recipe:
     @property
     def plain(self) -> "Recipe":
         """Return the textbook algorithm of the same kind, without limits, guards or pruning."""
+        if self.merges:  # no textbook's algorithm is like it, and only CART suits both tasks
+            return replace(CART, criterion=self.criterion)
         own = RECIPES[self.algorithm]
         alike = (each for each in RECIPES.values() if (each.by_ratio, each.is_binary) == (own.by_ratio, own.is_binary))
         return replace(next(alike), criterion=self.criterion, categories=self.categories)
@@ -140,19 +165,27 @@ RPART = Recipe(
     "gini",
     "subset",
     _BOTH_TASKS,
+    rules=RpartRules(),
     max_depth=30,
     min_samples_split=20,
     min_samples_leaf=7,
     prune="cost_complexity",
     cp=0.01,
     program="R",
-    caveat=msg("rpart itself prunes as it grows, so on some tables its tree differs from this one."),
-    missing_values_caveat=msg(
-        "This table has missing values. rpart would use surrogate splits for them, so its tree may differ."
-    ),
 )
-
-RECIPES = {recipe.algorithm: recipe for recipe in (ID3, C45, CART, J48, RPART)}
+CHAID = Recipe(
+    "chaid",
+    "CHAID",
+    "gini",  # describes a node, and never chooses a split
+    "multiway",
+    _BOTH_TASKS,
+    merges=True,
+    max_depth=3,
+    min_samples_split=100,
+    min_samples_leaf=50,
+    program="SPSS",
+)
+RECIPES = {recipe.algorithm: recipe for recipe in (ID3, C45, CART, J48, RPART, CHAID)}
 
 
 def recipes_for(task: Task) -> dict[str, Recipe]:

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from typing import assert_never
 
+import numpy as np
+
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.engine.growth import Grower
 from treeviz.engine.routing import Frontier
 from treeviz.engine.splits import (
     NO_BRANCH,
+    Intervals,
     Partition,
     Presence,
     Split,
@@ -34,6 +37,9 @@ def _renumbered(split: Split, source: Schema, schema: Schema) -> tuple[Split, li
     match split:
         case Threshold() | Presence():
             return replace(split, feature=position), [0, 1]
+        case Intervals():
+            cuts = tuple(replace(cut, feature=position) for cut in split.cuts)
+            return replace(split, feature=position, cuts=cuts), list(range(split.branches))
         case Partition():
             return _recoded(split, old, new, position)
         case _:
@@ -45,25 +51,26 @@ def _recoded(split: Partition, old: Feature, new: Feature, position: int) -> tup
     codes, known = {label: code for code, label in enumerate(new.categories)}, set(old.categories)
     labels = ((old.categories[code] for code in group) for group in split.groups)
     groups = [tuple(codes[label] for label in group if label in codes) for group in labels]
-    kept = [branch for branch, group in enumerate(groups) if group]
-    if not kept:
+    if not any(groups):
         return None
+    kept = [branch for branch, group in enumerate(groups) if group or branch == split.missing]
+    branches = [*kept, len(groups)] if split.has_rest else kept
+    missing = None if split.missing is None else branches.index(split.missing)
     if split.has_rest:
-        branches = [*kept, len(groups)]
-        missing = branches.index(split.missing) if split.missing in branches else None
         return Partition(position, tuple(groups[branch] for branch in kept), True, missing), branches
     added = [(code,) for label, code in codes.items() if label not in known and split.branches == len(known)]
-    return Partition(position, (*(groups[branch] for branch in kept), *added)), kept
+    return Partition(position, (*(groups[branch] for branch in kept), *added), missing=missing), kept
 
 
 def _fitted(training: Training, frontier: Frontier, split: Split) -> Split | None:
     """Add any category that has no branch to the split's last one. Return None if it does not divide these rows."""
-    values = values_present(training.table.x[split.feature, frontier.rows])
+    values = training.table.x[split.feature, frontier.rows]
+    values = values_present(values) if split.missing is None else np.unique(values)
     match split:
         case Partition():
             stranded = values[split.branch_of(values) == NO_BRANCH]
             split = replace(split, groups=(*split.groups[:-1], (*split.groups[-1], *map(int, stranded))))
-        case Threshold() | Presence():
+        case Threshold() | Presence() | Intervals():
             pass
         case _:
             assert_never(split)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints, Segments, batches, bounds_of, owners, ranges
 from treeviz.engine.splits import NO_BRANCH, Split, branches_of
+from treeviz.engine.surrogates import Surrogates, by_surrogates, larger_side
 from treeviz.engine.tree import Node, Tree
 
 # Rows with missing values multiply on their way down, so children come in batches of at most this many entries.
@@ -57,29 +59,45 @@ class Division:
     """A `Division` holds the result of `divide`: the children's frontiers, in batches of bounded size."""
 
     children: Iterator[Frontier]
-    stranded: Bools  # entries whose category has no branch
+    stranded: Bools  # entries that no branch takes
+
+
+Weigher = Callable[[Ints, Bools], Floats]  # takes the branches of the entries in a mask, and returns each one's weight
 
 
 def divide(
-    x: Floats, frontier: Frontier, splits: Sequence[Split], children: Ints, weigh: Callable[[Ints, Bools], Floats]
+    x: Floats,
+    frontier: Frontier,
+    splits: Sequence[Split],
+    children: Ints,
+    weigh: Weigher,
+    surrogates: Sequence[Surrogates | None] = (),
 ) -> Division:
     """Send each node's entries down its split. `children` holds the node of each branch, for all the splits in turn.
 
     A missing value that has no branch of its own takes every branch, in proportion to the weights that `weigh` returns.
-    `weigh` is passed the branch of each entry that has one, and a mask of those entries.
+    At a node that has `surrogates`, even none, the row follows them instead, or else takes the heaviest branch.
     """
     widths = np.array([split.branches for split in splits])
-    parent, trees = owners(widths), frontier.trees.repeat(widths)
+    parent, trees, firsts = owners(widths), frontier.trees.repeat(widths), widths.cumsum() - widths
     values = x[np.array([split.feature for split in splits]).repeat(frontier.sizes), frontier.rows]
     branch = branches_of(splits, values, frontier.sizes)
     is_shared = np.isnan(values)
-    has_missing = is_shared.any()
-    if has_missing:
+    if is_shared.any():
         is_shared &= np.array([split.missing is None for split in splits]).repeat(frontier.sizes)
-    stranded = (branch == NO_BRANCH) & ~is_shared
+    if any(each is not None for each in surrogates) and (is_unplaced := is_shared | (branch == NO_BRANCH)).any():
+        sides = np.split(weigh((branch + firsts[frontier.owner])[~is_unplaced], ~is_unplaced), firsts[1:])
+        for place in np.unique(frontier.owner[is_unplaced]).tolist():
+            if (own := surrogates[place]) is not None:
+                start, stop = frontier.bounds[place : place + 2]
+                entries = start + np.flatnonzero(is_unplaced[start:stop])
+                found = by_surrogates(own, x, frontier.rows[entries])
+                branch[entries] = np.where(found == NO_BRANCH, larger_side(sides[place]), found)
+                is_shared[entries] = False
+    has_missing, stranded = is_shared.any(), (branch == NO_BRANCH) & ~is_shared
 
     # There is a slot for each branch, then one for each node's missing values, then one for all stranded entries.
-    slot = branch + (widths.cumsum() - widths).repeat(frontier.sizes)
+    slot = branch + firsts.repeat(frontier.sizes)
     slot[stranded] = last = len(children) + len(frontier)
     if has_missing:
         slot[is_shared] = len(children) + frontier.owner[is_shared]
@@ -128,24 +146,32 @@ def _batches(sizes: Ints, trees: Ints) -> Iterator[slice]:
             yield slice(first + some.start, first + some.stop)
 
 
-def splits_of(nodes: Sequence[Node]) -> tuple[list[Split], Ints]:
-    """Return the splits of some nodes, and the indices of all their children."""
-    return [node.split for node in nodes if node.split], np.array([c for node in nodes for c in node.children])
-
-
 def follow(nodes: Sequence[Node], x: Floats, frontier: Frontier) -> Division:
-    """Send a frontier's rows to the children in a grown tree. Missing values follow the training rows' shares."""
-    splits, children = splits_of([nodes[index] for index in frontier.nodes.tolist()])
-    return divide(x, frontier, splits, children, lambda *_: np.array([nodes[c].weight for c in children.tolist()]))
+    """Send a frontier's rows to the children in a grown tree. Missing values go by the children's weights."""
+    parents = [nodes[index] for index in frontier.nodes.tolist()]
+    splits, children, surrogates = splits_of(parents)
+    return divide(x, frontier, splits, children, lambda *_: np.array([nodes[c].weight for c in children]), surrogates)
+
+
+def splits_of(nodes: Sequence[Node]) -> tuple[list[Split], Ints, list[Surrogates | None]]:
+    """Return the splits of some inner nodes, the indices of all their children, and their surrogates."""
+    children = np.array([child for node in nodes for child in node.children])
+    return [node.split for node in nodes if node.split], children, [node.surrogates for node in nodes]
+
+
+def parts_taken(tree: Tree, index: int, x: Floats) -> Floats:
+    """Return how much of each row would take each branch of a node, as branches by rows."""
+    branch_to = {child: branch for branch, child in enumerate(tree.nodes[index].children)}
+    parts, count = np.zeros((len(branch_to), x.shape[1])), x.shape[1]
+    for frontier in follow(tree.nodes, x, Frontier.single(index, np.arange(count), np.ones(count))).children:
+        branches = np.array([branch_to[child] for child in frontier.nodes.tolist()])
+        parts[branches[frontier.owner], frontier.rows] = frontier.parts
+    return parts
 
 
 def shares_of_missing(tree: Tree, index: int) -> list[float]:
-    """Return the share of a row that takes each branch of a node, if the row lacks the value that the split tests."""
-    node, shares = tree.nodes[index], dict[int, float]()
-    x, start = np.full((len(tree.schema.features), 1), np.nan), Frontier.single(index, np.array([0]), np.ones(1))
-    for frontier in follow(tree.nodes, x, start).children:
-        shares |= dict(zip(frontier.nodes[frontier.owner].tolist(), frontier.parts.tolist(), strict=True))
-    return [shares.get(child, 0.0) for child in node.children]
+    """Return the share of a row that takes each branch of a node, if the row has no value at all."""
+    return parts_taken(tree, index, np.full((len(tree.schema.features), 1), np.nan))[:, 0].tolist()
 
 
 def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tuple[Frontier, Bools]]:
@@ -166,10 +192,15 @@ def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tu
         yield frontier, ends
 
 
-def rows_at(tree: Tree, x: Floats, index: int, start: Frontier | None = None) -> Frontier:
-    """Return the rows that reach one node."""
-    frontier = start or Frontier.root(x.shape[1])
-    for step in tree.path_to(index)[1:]:
-        frontier = next(some for some in follow(tree.nodes, x, frontier).children if step in some.nodes)
-        frontier = frontier.only(frontier.nodes == step)
+def rows_at(tree: Tree, index: int, start: Frontier, step: Callable[[Frontier], Division]) -> Frontier:
+    """Return those of the rows in `start` that reach one node, if `step` sends them down each split."""
+    frontier = start
+    for node in tree.path_to(index)[1:]:
+        frontier = next(some for some in step(frontier).children if node in some.nodes)
+        frontier = frontier.only(frontier.nodes == node)
     return frontier
+
+
+def rows_reaching(tree: Tree, x: Floats, index: int) -> Frontier:
+    """Return the rows that reach one node when they are predicted."""
+    return rows_at(tree, index, Frontier.root(x.shape[1]), partial(follow, tree.nodes, x))

@@ -14,7 +14,7 @@ from treeviz.errors import TreevizError
 from treeviz.messages import Text, joined, msg, one_of
 
 CATEGORY_SPLITS = ("multiway", "subset", "one_vs_rest")
-PRUNINGS = (None, "cost_complexity", "pessimistic", "validation_pre", "validation_post")
+PRUNINGS = (None, "cost_complexity", "pessimistic", "chi_squared", "validation_pre", "validation_post")
 
 _MIN_WHOLE = {"max_depth": 0, "max_leaf_nodes": 2, "min_samples_split": 2, "min_samples_leaf": 1}
 _NOT_NEGATIVE = ("min_weight_fraction_leaf", "min_gain", "ccp_alpha", "cp")
@@ -24,7 +24,7 @@ _CHOICES: dict[str, Collection[object]] = {
     "prune": PRUNINGS,
     "above_average": (True, False),
 }
-SETTINGS = (*_CHOICES, *_MIN_WHOLE, *_NOT_NEGATIVE, "confidence", "class_weight", "root")
+SETTINGS = (*_CHOICES, *_MIN_WHOLE, *_NOT_NEGATIVE, "confidence", "significance", "class_weight", "root")
 _MAY_BE_NONE = ("max_depth", "max_leaf_nodes", "prune", "class_weight", "root")
 _NOT_FOR_TASK = {
     "classification": msg("{algorithm} predicts numbers, but the target holds classes. Use {others}."),
@@ -107,6 +107,8 @@ def _checked(schema: Schema, name: str, value: Any) -> Any:
     amount(name, value)
     if name == "confidence" and not 0 < value <= 0.5:
         raise TreevizError(msg("confidence must be above 0 and at most 0.5, not {value!r}.", value=value))
+    if name == "significance" and not 0 < value <= 1:
+        raise TreevizError(msg("significance must be above 0 and at most 1, not {value!r}.", value=value))
     if name == "min_weight_fraction_leaf" and value > 0.5:
         raise TreevizError(msg("{name} must be from 0 to 0.5, not {value!r}.", name=name, value=value))
     return float(value)
@@ -140,5 +142,9 @@ def _require_fit(recipe: Recipe, schema: Schema) -> None:
         )
     if recipe.prune == "pessimistic" and not schema.classes:
         raise TreevizError(msg("Pessimistic pruning counts errors, so it needs classes. Use cost_complexity."))
+    if recipe.prune == "chi_squared" and not schema.classes:
+        raise TreevizError(msg("χ² pruning counts the rows of each class, so it needs classes. Use cost_complexity."))
+    if recipe.merges and recipe.is_binary:
+        raise TreevizError(msg("{algorithm} merges categories by itself. Leave categories out.", algorithm=algorithm))
     if recipe.prune == "cost_complexity" and (recipe.ccp_alpha is None) == (recipe.cp is None):
         raise TreevizError(msg("Cost-complexity pruning needs exactly one of ccp_alpha and cp."))

@@ -22,6 +22,8 @@ class SplitRules:
     splits_without_gain: ClassVar[bool] = True
     pays_for_cuts: ClassVar[bool] = False  # a numeric feature's gain is lowered by `cut_penalty`
     collapses: ClassVar[bool] = False  # after growth, splits that save no training error are undone
+    sorts_by_first_class: ClassVar[bool] = False  # of two, and not by the majority. That only decides ties
+    has_surrogates: ClassVar[bool] = False  # a row with a missing value follows another feature, and is never divided
 
     def tolerance(self, impurities: Floats) -> Floats:
         """Return, for each node, how far apart two scores may be and still tie."""
@@ -31,9 +33,9 @@ class SplitRules:
         """Tell for each node whether it is too small to be searched at all."""
         return rows < max(min_split, 2 * min_leaf)
 
-    def threshold(self, table: Table, midpoint: Threshold) -> Threshold:
-        """Return the threshold to use in place of the midpoint between two neighbouring values."""
-        return midpoint
+    def threshold(self, table: Table, feature: int, low: float, high: float) -> Threshold:
+        """Return the threshold between two neighbouring values."""
+        return Threshold.between(feature, low, high)
 
     def threshold_remark(self, min_leaf: int) -> Text:
         """Return what a reader must know to check a threshold by hand."""
@@ -75,19 +77,19 @@ class J48Rules(SplitRules):
     def is_too_small(self, rows: Ints, weights: Floats, min_split: int, min_leaf: int) -> Bools:
         return (rows < min_split) | (weights <= 2 * min_leaf - SLACK)
 
-    def threshold(self, table: Table, midpoint: Threshold) -> Threshold:
+    def threshold(self, table: Table, feature: int, low: float, high: float) -> Threshold:
         """Lower the midpoint to the largest value of the column that is not above it.
 
         Of several values within `SLACK` of each other, Weka keeps the first that it meets.
         """
-        values, lines = table.distinct(midpoint.feature)
-        stop = values.searchsorted(midpoint.value + SLACK)
+        values, lines = table.distinct(feature)
+        stop = values.searchsorted(Threshold.between(feature, low, high).value + SLACK)
         near = slice(values.searchsorted(values[stop - 1] - MIN_STEP), stop)
         value = -np.inf
         for candidate in values[near][lines[near].argsort()].tolist():
             if candidate - value > SLACK:
                 value = candidate
-        return Threshold(midpoint.feature, value, value, SLACK)
+        return Threshold(feature, value, value, SLACK)
 
     def threshold_remark(self, min_leaf: int) -> Text:
         return plural(
@@ -106,6 +108,18 @@ class J48Rules(SplitRules):
 
     def average_margin(self, tolerance: Floats) -> float:
         return AVERAGE_MARGIN
+
+
+class RpartRules(SplitRules):
+    """These are the rules of R's rpart, which also prunes in its own way (see pruning/rpart.py)."""
+
+    splits_without_gain = False
+    sorts_by_first_class = True
+    has_surrogates = True
+
+    def threshold(self, table: Table, feature: int, low: float, high: float) -> Threshold:
+        """Send a value that equals the midpoint down the second branch."""
+        return Threshold.between(feature, low, high, is_strict=True)
 
 
 MIN_LOSS_CHANGE = 1e-6  # XGBoost makes no split that gains less, whatever γ is

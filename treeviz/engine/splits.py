@@ -4,8 +4,8 @@ Every kind of split has the same members, so most callers need not know which ki
 
     feature            the position of the feature that it tests
     branches           the number of its branches
-    missing            the branch that a missing value takes, which only imported and XGBoost trees set.
-                       With None, a row with a missing value is shared among all the branches
+    missing            the branch that a missing value takes, which CHAID's, XGBoost's and imported trees set.
+                       With None, the row follows the node's surrogates, or else is shared among all the branches
     groups             the category codes that each branch names; empty if the split names no categories
     as_threshold       the split itself if it compares a number with a threshold, and otherwise None
     unmatched          the condition on values that no branch takes; None if every value has a branch
@@ -19,6 +19,7 @@ a kind is added to `Split` or `Condition`, mypy then names every place that has 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise, repeat
+from math import inf, nextafter
 from typing import assert_never
 
 import numpy as np
@@ -104,24 +105,24 @@ class Threshold:
     shown: float  # `value`, rounded as far as the rows on either side allow
     slack: float = 0.0  # how far above `value` a number still counts as equal to it
     missing: int | None = None
-    is_strict: bool = False  # `shown` itself takes the second branch, as in XGBoost, so the split is written with <
+    is_strict: bool = False  # `shown` itself takes the second branch, so the split is written with <
 
     branches = 2
     groups = ()
     unmatched = None
 
     @classmethod
-    def between(cls, feature: int, low: float, high: float) -> "Threshold":
+    def between(cls, feature: int, low: float, high: float, is_strict: bool = False) -> "Threshold":
         """Return the threshold midway between two neighbouring values."""
         middle = low / 2 + high / 2
         # Fifteen digits drop the binary noise, so that a row typed as the midpoint counts as equal to it.
         value = float(f"{middle:.15g}")
         if not low < value < high:
             value = middle if low <= middle < high else low
-        for shown in roundings(value):
-            if low < shown < high:
-                return cls(feature, value, shown)
-        return cls(feature, value, value)
+        shown = next((each for each in roundings(value) if low < each < high), value)
+        if is_strict and low < value:
+            return cls(feature, value, shown, nextafter(value, -inf) - value, is_strict=True)
+        return cls(feature, value, shown)
 
     @classmethod
     def in_32_bits(cls, feature: int, value: float, is_strict: bool) -> "Threshold":
@@ -171,7 +172,7 @@ def roundings(value: float) -> Iterator[float]:
 
 @dataclass(frozen=True)
 class Partition:
-    """Each group of categories takes a branch of its own."""
+    """Each group of categories takes a branch of its own. A group is empty if only missing values take its branch."""
 
     feature: int
     groups: tuple[tuple[int, ...], ...]
@@ -206,10 +207,11 @@ class Partition:
     def unmatched(self) -> Membership | None:
         return None if self.has_rest else Membership(self._named_codes, is_excluded=True)
 
-    def condition(self, branch: int) -> Membership:
+    def condition(self, branch: int) -> Membership | Missingness:
         or_missing = self.missing == branch
         if branch < len(self.groups):
-            return Membership(frozenset(self.groups[branch]), False, or_missing)
+            codes = frozenset(self.groups[branch])
+            return Missingness(True) if or_missing and not codes else Membership(codes, False, or_missing)
         return Membership(self._named_codes, True, or_missing)
 
     @cached_property
@@ -232,7 +234,7 @@ class Partition:
 
 @dataclass(frozen=True)
 class Presence:
-    """Any known value takes the first branch, and a missing value the second. Only imported trees have this split."""
+    """Any known value takes the first branch, and a missing value the second."""
 
     feature: int
 
@@ -249,7 +251,33 @@ class Presence:
         return np.isnan(values).astype(np.int64)
 
 
-Split = Threshold | Partition | Presence
+@dataclass(frozen=True)
+class Intervals:
+    """Each interval between neighbouring thresholds takes a branch. Missing values may have a last one of their own."""
+
+    feature: int
+    cuts: tuple[Threshold, ...]  # ascending
+    missing: int | None = None
+
+    groups = ()
+    as_threshold = None
+    unmatched = None
+
+    @property
+    def branches(self) -> int:
+        return max(len(self.cuts), self.missing or 0) + 1
+
+    def condition(self, branch: int) -> Interval | Missingness:
+        if branch > len(self.cuts):
+            return Missingness(True)
+        ends = (None, *self.cuts, None)
+        return Interval(ends[branch], ends[branch + 1], self.missing == branch)
+
+    def branch_of(self, values: Floats) -> Ints:
+        return _with_missing(np.searchsorted([cut.bound for cut in self.cuts], values), values, self.missing)
+
+
+Split = Threshold | Partition | Presence | Intervals
 
 
 def branches_of(splits: Sequence[Split], values: Floats, sizes: Ints) -> Ints:
@@ -264,6 +292,23 @@ def branches_of(splits: Sequence[Split], values: Floats, sizes: Ints) -> Ints:
             if bound is None:
                 branches[start:stop] = split.branch_of(values[start:stop])
     return branches
+
+
+def thresholds_of(split: Split) -> tuple[Threshold, ...]:
+    match split:
+        case Threshold():
+            return (split,)
+        case Intervals():
+            return split.cuts
+        case Partition() | Presence():
+            return ()
+        case _:
+            assert_never(split)
+
+
+def own_branches(split: Split, values: Floats) -> Ints:
+    """Return each value's branch, or `NO_BRANCH` if the split alone cannot place it, as it may not a missing value."""
+    return np.where(np.isnan(values) & (split.missing is None), NO_BRANCH, split.branch_of(values))
 
 
 def values_present(values: Floats) -> Floats:

@@ -1,18 +1,20 @@
 """This module pairs a table with a recipe. It gives each row its weight, and sums up the rows at a node."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.schema import Schema
 from treeviz.data.sums import Sums
 from treeviz.data.table import Table
 from treeviz.data.target import Summary
-from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.recipes import Recipe
-from treeviz.engine.routing import Division, Frontier, divide, rows_at
+from treeviz.engine.routing import Division, Frontier, divide, follow, rows_at, splits_of
 from treeviz.engine.splits import Split
+from treeviz.engine.surrogates import Surrogates
 from treeviz.engine.tree import Tree
 from treeviz.files import limits
 from treeviz.lazy import cached_property
@@ -38,21 +40,45 @@ class Training:
 
     @cached_property
     def _class_weights(self) -> Floats:
-        """Return each row's class weight. As in scikit-learn, "balanced" counts rows and ignores sample weights."""
+        """Return each class's weight. As in scikit-learn, "balanced" counts rows and ignores sample weights."""
         table, chosen = self.table, self.recipe.class_weight
-        if chosen is None:
-            return np.ones(len(table))
         if isinstance(chosen, str):
-            return table.size / (np.count_nonzero(table.class_sizes) * table.class_sizes[table.labels])
-        return np.array([dict(chosen).get(label, 1.0) for label in table.schema.classes])[table.labels]
+            return table.size / (np.count_nonzero(table.class_sizes) * np.maximum(table.class_sizes, 1))
+        return np.array([dict(chosen or ()).get(label, 1.0) for label in table.schema.classes])
+
+    @cached_property
+    def _with_costs_as_weights(self) -> "Training | None":
+        table, target = self.table, self.table.schema.target
+        if (factors := self.recipe.cost_factors(target)) is None:
+            return None
+        weights = tuple(zip(target.categories, (self._class_weights * factors).tolist(), strict=True))
+        recipe = replace(self.recipe, class_weight=weights)
+        return Training(table.with_target(target.with_costs(()), table.y), recipe, self.sample_weight)
+
+    @property
+    def for_search(self) -> "Training":
+        """Return the training on which splits are scored. Costs become class weights there, and nowhere else."""
+        return self._with_costs_as_weights or self
+
+    @cached_property
+    def schema(self) -> Schema:
+        """Return the tree's schema. CHAID gives missing values a branch, so its edges must name them."""
+        return self.table.schema_naming_missing if self.recipe.merges else self.table.schema
 
     @cached_property
     def row_weights(self) -> Floats:
         """Return each line's weight: the product of its class weight, its count of rows and its sample weight.
 
-        The search, the nodes and pruning see only this product.
+        The search, the nodes and pruning see only this product. rpart leaves out a row that has no value at all.
         """
-        weights = self._class_weights * self.table.copies
+        table = self.table
+        weights = table.copies * (self._class_weights[table.labels] if self.recipe.class_weight else 1.0)
+        if (
+            self.recipe.rules.has_surrogates
+            and table.has_missing.all()
+            and not (is_bare := np.isnan(table.x).all(axis=0)).all()
+        ):
+            weights[is_bare] = 0
         return weights if self.sample_weight is None else weights * self.sample_weight
 
     @cached_property
@@ -76,14 +102,24 @@ class Training:
     @property
     def root(self) -> Frontier:
         """Return the frontier at which growth starts: each tree's root, with its rows of non-zero weight."""
-        if self.sample_weight is None:
+        if self.sample_weight is None and self.row_weights.all():
             return Frontier.root(len(self.table))
         takes_part = np.atleast_2d(self.row_weights) != 0
         rows, trees = takes_part.nonzero()[1].copy(), np.arange(len(takes_part))
         return Frontier(np.zeros_like(trees), takes_part.sum(axis=1), rows, np.ones(len(rows)), trees)
 
     def rows_at(self, tree: Tree, index: int) -> Frontier:
-        return rows_at(tree, self.table.x, index, self.root)
+        """Return the rows that reached a node in growth."""
+        return rows_at(tree, index, self.root, partial(self.follow, tree))
+
+    def follow(self, tree: Tree, frontier: Frontier) -> Division:
+        """Send a frontier's rows to the children in a grown tree, the way that they went in growth.
+
+        rpart's larger side is then the larger by the rows that have a value, and in prediction by all the rows.
+        """
+        if not tree.has_surrogates:
+            return follow(tree.nodes, self.table.x, frontier)
+        return self.divide(frontier, *splits_of([tree.nodes[index] for index in frontier.nodes.tolist()]))
 
     def weights(self, frontier: Frontier) -> Floats:
         return frontier.parts * _of_entries(self.row_weights, frontier)
@@ -96,6 +132,11 @@ class Training:
     def rows_in(self, frontier: Frontier) -> Floats:
         """Return how many rows each entry stands for, ignoring weights."""
         return frontier.parts if self.table.counts is None else frontier.parts * self.table.counts[frontier.rows]
+
+    def frequencies(self, frontier: Frontier) -> Floats:
+        """Return how many observations each entry is to a test of significance. Class weights make none."""
+        rows = self.rows_in(frontier)
+        return rows if self.sample_weight is None else rows * _of_entries(self.sample_weight, frontier)
 
     def is_under_one_row(self, frontier: Frontier) -> Bools:
         """Tell for each node whether missing values have left it less than one row. A row of weight 3 counts as 3."""
@@ -115,11 +156,9 @@ class Training:
             self.table.y[frontier.rows], self.weights(frontier), frontier, self._has_plain_counts
         )
 
-    def resolve(self, manual: ManualSplit, rows: Ints) -> Split | None:
-        """Turn a manual split into a real split of these rows, or return None if it would not divide them."""
-        return manual.resolve(self.table, rows, self.recipe.rules)
-
-    def divide(self, frontier: Frontier, splits: Sequence[Split], children: Ints) -> Division:
+    def divide(
+        self, frontier: Frontier, splits: Sequence[Split], children: Ints, surrogates: Sequence[Surrogates | None] = ()
+    ) -> Division:
         """Send a frontier's rows to the children during growth.
 
         Missing values follow the shares of the rows that have a value.
@@ -128,4 +167,4 @@ class Training:
         def weigh(branches: Ints, placed: Bools) -> Floats:
             return np.bincount(branches, self.weights(frontier)[placed], len(children)).astype(np.float64)
 
-        return divide(self.table.x, frontier, splits, children, weigh)
+        return divide(self.table.x, frontier, splits, children, weigh, surrogates)

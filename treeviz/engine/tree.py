@@ -13,8 +13,9 @@ from treeviz.data.feature import Label
 from treeviz.data.schema import Schema
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.splits import Split
+from treeviz.engine.surrogates import Surrogates
 from treeviz.lazy import cached_property
-from treeviz.numerics import TOLERANCE, leaders
+from treeviz.numerics import TOLERANCE
 
 # A score is a term of a booster's sum. In a tree of scores, a node's `spread` is that of the leaves below it.
 Statistic = Literal["mean", "median", "other", "score"]
@@ -36,6 +37,7 @@ class Reason(StrEnum):
     LOW_WEIGHT = "low_weight"
     NO_SPLIT = "no_split"
     LOW_GAIN = "low_gain"
+    CHANCE = "chance"  # no split is significant
     NODE_LIMIT = "node_limit"
     LEAF_LIMIT = "leaf_limit"
     COLLAPSED = "collapsed"
@@ -53,19 +55,11 @@ class Node(NamedTuple):
     children: tuple[int, ...] = ()
     ties: tuple[int, ...] = ()  # other features that scored as well as the split's
     sampled: tuple[int, ...] = ()  # in a forest, the features that were allowed to compete
+    surrogates: Surrogates | None = None  # None unless the tree follows rpart, which never divides a row
 
     @property
     def counts(self) -> Floats:
         return np.array(self.answer) * self.weight
-
-    @property
-    def majority(self) -> int:
-        return int(leaders(np.array(self.answer)).argmax())
-
-    @property
-    def errors(self) -> float:
-        share = 1 - max(self.answer)
-        return self.weight * share if share > TOLERANCE else 0.0
 
     @property
     def is_manual_split(self) -> bool:
@@ -78,7 +72,16 @@ class Node(NamedTuple):
 
     def with_split_of(self, other: "Node") -> "Node":
         """Return this node with the split and children of a descendant that pruning has raised into its place."""
-        return Node(self.rows, self.weight, self.answer, self.spread, Reason.RAISED, other.split, other.children)
+        return Node(
+            self.rows,
+            self.weight,
+            self.answer,
+            self.spread,
+            Reason.RAISED,
+            other.split,
+            other.children,
+            surrogates=other.surrogates,
+        )
 
     def as_leaf(self, reason: Reason) -> "Node":
         return Node(self.rows, self.weight, self.answer, self.spread, reason) if self.children else self
@@ -132,6 +135,16 @@ class Tree:
     def features_used(self) -> set[int]:
         return {node.split.feature for node in self.nodes if node.split}
 
+    @property
+    def has_surrogates(self) -> bool:
+        """Tell whether a row with a missing value follows surrogates. It does so at every split, or at none."""
+        return self.nodes[0].surrogates is not None
+
+    @cached_property
+    def features_read(self) -> set[int]:
+        """Return the features of the splits, and of the surrogates that a row without one of those follows."""
+        return self.features_used | {each.split.feature for node in self.nodes for each in node.surrogates or ()}
+
     @cached_property
     def fingerprint(self) -> str:
         """Hash the splits, row counts and answers. Names are left out, so the hash is the same in every language."""
@@ -159,10 +172,26 @@ class Tree:
         """Tell whether a node's weight is something other than a number of rows."""
         return bool(self.recipe.class_weight) or self.has_fractional_weights
 
+    @cached_property
+    def cost_factors(self) -> Floats | None:
+        """Return how many times a row of each class counted while splits were scored, if costs made a difference."""
+        return self.recipe.cost_factors(self.schema.target)
+
+    def scored_counts(self, node: Node) -> Floats:
+        return node.counts if self.cost_factors is None else node.counts * self.cost_factors
+
     def impurity(self, index: int) -> float:
-        node = self.nodes[index]
+        node, measure = self.nodes[index], self.recipe.measure
         with np.errstate(over="ignore"):
-            return float(self.schema.target.impurity(node.counts, np.array(node.spread), self.recipe.measure.impurity))
+            return float(self.schema.target.impurity(self.scored_counts(node), np.array(node.spread), measure.impurity))
+
+    def errors(self, node: Node) -> float:
+        """Return what a node gets wrong as a leaf: the weight of the misclassified rows or, with costs, their cost."""
+        target = self.schema.target
+        if target.costs:
+            return float((node.counts @ target.cost_matrix).min())
+        share = 1 - max(node.answer)
+        return node.weight * share if share > TOLERANCE else 0.0
 
     @cached_property
     def relative_losses(self) -> Floats:
@@ -170,6 +199,10 @@ class Tree:
 
     def prediction(self, index: int) -> Label:
         return self.schema.target.label(self._decided[index])
+
+    def predicted_class(self, index: int) -> int:
+        """Return the position of the class that a node predicts."""
+        return int(self._decided[index])
 
     def path_to(self, index: int) -> list[int]:
         path = [index]
@@ -246,4 +279,6 @@ def relative_losses(tree: Tree, nodes: Sequence[Node]) -> Floats:
     root = tree.nodes[0]
     shares = np.array([node.weight for node in nodes]) / root.weight
     answers, spreads = np.array([node.answer for node in nodes]), np.array([node.spread for node in nodes])
+    if (factors := tree.cost_factors) is not None:
+        shares, answers = shares * (answers @ factors) / (root.answer @ factors), answers * factors
     return shares * tree.schema.target.impurity(answers, spreads / (root.spread or 1), tree.recipe.measure.impurity)

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from treeviz.api.trees import Tree
 from treeviz.arrays import Floats, Ints
+from treeviz.data.costs import read_costs, with_costs
 from treeviz.data.matching import Matcher
 from treeviz.data.schema import Schema
 from treeviz.engine import prediction
@@ -71,6 +72,8 @@ class _OneTree(Model):
         ccp_alpha: float | None = None,
         cp: float | None = None,
         confidence: float | None = None,
+        significance: float | None = None,
+        costs: Any = None,
         validation: pd.DataFrame | None = None,
     ) -> None:
         self._set_parameters(locals())
@@ -78,6 +81,9 @@ class _OneTree(Model):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree. A row of weight 2 scores as two such rows would, but the limits on rows count it once."""
         table = self._table(X, y)
+        if self.costs is not None:
+            table = with_costs(table, read_costs(table.schema.target, self.costs))
+            self._schema = table.schema
         schema, rows = table.schema, None
         training = Training(table, self._recipe(table), checked_weights(sample_weight, len(table)))
         if self.validation is not None:

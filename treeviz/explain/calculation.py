@@ -63,6 +63,7 @@ class Calculation:
     branches: tuple[RowGroup, ...]  # the known rows of each branch
     penalty: float = 0.0
     cuts: int = 0
+    log_worth: float = 0.0  # CHAID's score
 
     @property
     def unknown(self) -> float:

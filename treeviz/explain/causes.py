@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations
 
+import numpy as np
+
 from treeviz.engine.growth import Grower
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Frontier
@@ -22,19 +24,23 @@ class CausalFactor(Enum):
     BRANCHING = auto()  # multiway against binary
     CATEGORIES = auto()
     AVERAGE = auto()
+    MERGING = auto()  # CHAID's whole way of choosing a split
     GUARDS = auto()
+    RPART = auto()
     LIMITS = auto()
     # These act outside the search at a node, so they are read from the node's own `Reason`.
     SIZE = auto()
     PRUNING = auto()
     BY_HAND = auto()
+    MISSING = auto()  # rows with a missing value went different ways above the node
 
 
 _SETTINGS = {
     CausalFactor.CRITERION: ("criterion", "by_ratio"),
     **dict.fromkeys((CausalFactor.BRANCHING, CausalFactor.CATEGORIES), ("categories",)),
     CausalFactor.AVERAGE: ("above_average",),
-    CausalFactor.GUARDS: ("rules",),
+    CausalFactor.MERGING: ("merges", "significance", "criterion", "by_ratio", "categories"),
+    **dict.fromkeys((CausalFactor.GUARDS, CausalFactor.RPART), ("rules",)),
     CausalFactor.LIMITS: ("min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf", "min_gain"),
 }
 _OUTSIDE_THE_SEARCH = {
@@ -79,9 +85,14 @@ def _are_alike(report: NodeReport, one: Split | None, other: Split | None) -> bo
 def _differing(report: NodeReport, other: Recipe) -> list[CausalFactor]:
     """List the factors in which the report's recipe differs from another, except those that cannot matter here."""
     own, has_categories = report.training.recipe, report.training.table.is_categorical.any()
+    merges, has_guards = own.merges or other.merges, own.rules.pays_for_cuts or other.rules.pays_for_cuts
     matters = {
-        CausalFactor.BRANCHING: has_categories and own.is_binary != other.is_binary,
-        CausalFactor.CATEGORIES: has_categories and own.is_binary == other.is_binary,
+        CausalFactor.CRITERION: not merges,
+        CausalFactor.BRANCHING: has_categories and not merges and own.is_binary != other.is_binary,
+        CausalFactor.CATEGORIES: has_categories and not merges and own.is_binary == other.is_binary,
+        CausalFactor.MERGING: merges,
+        CausalFactor.GUARDS: has_guards,
+        CausalFactor.RPART: not has_guards,
         CausalFactor.AVERAGE: own.by_ratio and other.by_ratio,
     }
     return [
@@ -118,11 +129,11 @@ def _ties_with(report: NodeReport, other: Split | None) -> bool:
         return any(_are_alike(report, split, other) for split in tied)
     is_tried = other.as_threshold is not None or (report.training.recipe.categories == "subset" and other.branches == 2)
     difference = abs(report.calculation(own).gain - report.calculation(other).gain)
-    return is_tried and difference <= TOLERANCE * report.whole.impurity
+    return is_tried and not report.scale.by_significance and difference <= TOLERANCE * report.whole.impurity
 
 
 def cause(first: NodeReport, second: NodeReport) -> Cause:
-    """Find the fewest factors that explain why two nodes, which the same rows reach, differ."""
+    """Find the fewest factors that explain why two nodes, which the same questions lead to, differ."""
     nodes, own, other = (first.node, second.node), first.training.recipe, second.training.recipe
     if outside := {_OUTSIDE_THE_SEARCH[node.reason] for node in nodes if node.reason in _OUTSIDE_THE_SEARCH}:
         return Cause(tuple(factor for factor in CausalFactor if factor in outside))
@@ -139,4 +150,7 @@ def cause(first: NodeReport, second: NodeReport) -> Cause:
                 experiments.append(experiment)
         if enough := [each.factors for each in experiments if each.is_as_second]:
             return Cause(enough[0], tuple(experiments), tied)
-    return Cause((), tuple(experiments), tied)
+    one, two = (
+        np.bincount(each.frontier.rows, each.frontier.parts, len(first.training.table)) for each in (first, second)
+    )
+    return Cause(() if np.allclose(one, two) else (CausalFactor.MISSING,), tuple(experiments), tied)

@@ -70,7 +70,8 @@ def compare(trees: Sequence[Tree], table: Table, all_rows: Table) -> Comparison:
         nodes = [tree.nodes[index] for tree, index in zip(trees, place, strict=True)]
         splits = [node.split for node in nodes if node.split]
         if not splits:
-            is_same = len({node.majority for node in nodes}) == 1  # always, for numbers: the same rows have one mean
+            # For numbers, the same rows have one mean.
+            is_same = not table.schema.classes or len({*map(Tree.predicted_class, trees, place)}) == 1
             (shared if is_same else differences).append(place)
             continue
         branches = matching_branches(splits, table, frontier) if len(splits) == len(nodes) else None

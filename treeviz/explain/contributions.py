@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
-from math import comb, isnan
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from treeviz.data.table import Table
 from treeviz.engine.contributions import Explainer, Member, SplitPart
 from treeviz.engine.ensembles.ensemble import Combination, Ensemble
 from treeviz.engine.progress import Progress
-from treeviz.engine.splits import NO_BRANCH
+from treeviz.engine.routing import parts_taken
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE
 
@@ -51,11 +51,12 @@ class WorkedShapley:
         split, children = nodes[index].split, nodes[index].children
         if split is None:
             return {index: 1.0}
-        if split.feature in known and not (isnan(self.row[split.feature]) and split.missing is None):
-            branch = split.branch_of(self.row[[split.feature]]).item()
-            return {index: 1.0} if branch == NO_BRANCH else self.ends(known, children[branch])
-        total = sum(nodes[child].weight for child in children)
-        shares = {child: nodes[child].weight / total for child in children if nodes[child].weight}
+        if split.feature in known:
+            parts = parts_taken(self.member.tree, index, self.row[:, None])[:, 0].tolist()
+        else:
+            parts = [nodes[child].weight / sum(nodes[each].weight for each in children) for child in children]
+        if not (shares := {child: part for child, part in zip(children, parts, strict=True) if part}):
+            return {index: 1.0}
         return {end: share * part for child, share in shares.items() for end, part in self.ends(known, child).items()}
 
     def worth(self, known: Collection[int]) -> float:

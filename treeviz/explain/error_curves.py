@@ -36,13 +36,20 @@ class ErrorCurves:
 
     @classmethod
     def of(
-        cls, boost: Booster, model: GrownEnsemble, settings: Boosting, test: Table | None, seed: int, progress: Progress
+        cls,
+        boost: Booster,
+        whole: Training,
+        model: Ensemble,
+        settings: Boosting,
+        test: Table | None,
+        seed: int,
+        progress: Progress,
     ) -> "ErrorCurves":
         def errors(fitted: Ensemble, table: Table, step: int) -> Floats:
-            curve = by_round(fitted, table, fitted.schema.target.mean_error, lambda _: progress(step / steps))
+            curve = by_round(fitted, table, whole.table.schema.target.mean_error, lambda _: progress(step / steps))
             return np.pad(curve, (0, settings.rounds - len(curve)), "edge")
 
-        table, recipe, steps = model.whole.table, model.whole.recipe, 2 if test else FOLDS
+        table, recipe, steps = whole.table, whole.recipe, 2 if test else FOLDS
         training = errors(model, table, 0)
         if test:
             return cls(settings.rate, training, errors(model, test, 1))

@@ -15,7 +15,7 @@ from treeviz.engine.prediction import Visits
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.best_splits import search
 from treeviz.engine.split_rules import XGBoostRules
-from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
@@ -98,7 +98,7 @@ class GradientReport:
             case Threshold() | Partition():
                 can_move = split.missing is not None and self.of(split).missing.rows
                 return self.of(replace(split, missing=int(not split.missing))) if can_move else None
-            case Presence():
+            case Presence() | Intervals():
                 return None
             case _:
                 assert_never(split)

@@ -51,6 +51,8 @@ def _listing(learner: Callable[..., object]) -> Listing:
 
 
 def listing_of(recipe: Recipe) -> Listing:
+    if recipe.merges:  # the books have no lines for CHAID
+        return Listing(())
     if recipe.by_ratio:
         return _listing(textbook.c45)
     return _listing(textbook.cart if recipe.is_binary else textbook.id3)

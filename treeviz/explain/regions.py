@@ -15,7 +15,7 @@ from treeviz.data.target import Target
 from treeviz.engine import prediction
 from treeviz.engine.ensembles.ensemble import Ensemble, GrownEnsemble
 from treeviz.engine.progress import Progress, watched_as_made
-from treeviz.engine.splits import Threshold
+from treeviz.engine.splits import Threshold, thresholds_of
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
 from treeviz.lazy import cached_property
@@ -31,7 +31,7 @@ def features_to_plot(tree: Tree) -> tuple[int, ...]:
 
 def thresholds_on(feature: int, trees: Sequence[Tree]) -> Iterator[Threshold]:
     splits = (node.split for tree in trees for node in tree.nodes if node.split)
-    return (split.as_threshold for split in splits if split.as_threshold and split.feature == feature)
+    return (cut for split in splits if split.feature == feature for cut in thresholds_of(split))
 
 
 def _thinned(cuts: Floats, limit: int) -> Floats:

@@ -12,17 +12,19 @@ import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
 from treeviz.data.target import Summary
-from treeviz.engine.criteria import GAIN_RATIO
+from treeviz.engine.criteria import GAIN_RATIO, LOG_WORTH
 from treeviz.engine.criterion_types import Criterion, Quantity
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.best_splits import Scores, Selection, choose, search
+from treeviz.engine.search.chaid import Merging, log_worth
 from treeviz.engine.search.splitters import MAX_ENUMERATED, CandidateSplits
+from treeviz.engine.significance import GroupTest, Observations, split_test
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
 from treeviz.explain.calculation import Calculation, RowGroup, calculate, measured
 from treeviz.lazy import cached_property
-from treeviz.numerics import TOLERANCE, leaders
+from treeviz.numerics import TOLERANCE
 
 MAX_CURVE_POINTS = 400
 
@@ -35,6 +37,7 @@ class Verdict(Enum):
     LOST = auto()
     BELOW_AVERAGE = auto()
     LOW_GAIN = auto()
+    CHANCE = auto()
     PENALISED = auto()
     NOT_DRAWN = auto()
     FEW_ROWS = auto()
@@ -54,6 +57,7 @@ class Scale:
     is_remainder: bool  # lower is better
     impurity: float
     factor: float  # squared error is quoted as a sum over the rows
+    by_significance: bool = False
 
     def is_nothing(self, gain: Floats) -> Bools:
         """Tell whether a gain is zero but for the rounding error that the search's running sums can leave."""
@@ -66,10 +70,14 @@ class Scale:
             return self.factor * (left if self.is_remainder else gain)
 
     def of(self, calculation: Calculation) -> float:
+        if self.by_significance:
+            return max(0.0, calculation.log_worth)
         return calculation.ratio if self.by_ratio else float(self.of_gain(np.array(calculation.gain)))
 
     def quantity(self, by_gain: bool = False) -> Quantity:
         """Return the quantity that the scores are. Even under gain ratio, a feature's own splits compete `by_gain`."""
+        if self.by_significance and not by_gain:
+            return LOG_WORTH
         if self.by_ratio and not by_gain:
             return GAIN_RATIO
         return self.criterion.remainder if self.is_remainder else self.criterion.gain
@@ -122,7 +130,13 @@ class NodeReport:
 
     @cached_property
     def summary(self) -> Summary:
-        return self.training.summary(self.frontier)
+        """Summarise the node's rows as the search weighs them."""
+        return self.training.for_search.summary(self.frontier)
+
+    @property
+    def is_weighted(self) -> bool:
+        """Tell whether the figures of the search are something other than numbers of rows."""
+        return self.tree.is_weighted or self.training.for_search is not self.training
 
     @cached_property
     def whole(self) -> RowGroup:
@@ -158,9 +172,9 @@ class NodeReport:
     @cached_property
     def scale(self) -> Scale:
         recipe, table = self.training.recipe, self.training.table
-        is_remainder = not recipe.measure.is_in_bits and not self.lacks_values
+        is_remainder = not (recipe.measure.is_in_bits or recipe.merges or self.lacks_values)
         factor = 1.0 if table.schema.classes else self.whole.weight
-        return Scale(recipe.measure, recipe.by_ratio, is_remainder, self.whole.impurity, factor)
+        return Scale(recipe.measure, recipe.by_ratio, is_remainder, self.whole.impurity, factor, recipe.merges)
 
     @property
     def average_gain(self) -> float:
@@ -178,6 +192,7 @@ class NodeReport:
             (self.node.sampled and feature not in self.node.sampled, Verdict.NOT_DRAWN),
             (not choice.valid[cell], Verdict.PENALISED),
             (not choice.reaches_average[cell], Verdict.BELOW_AVERAGE),
+            (not choice.is_significant[cell], Verdict.CHANCE),
             (not choice.gains_enough[cell], Verdict.LOW_GAIN),
             (choice.winners[0] == feature, Verdict.WON),
             (choice.leading[cell], Verdict.TIED),
@@ -198,6 +213,8 @@ class NodeReport:
         gains[self.scale.is_nothing(gains)] = 0
         ratios = np.where(has_split, np.where(gains == 0, 0, merit), np.nan)
         quoted = ratios if self.scale.by_ratio else self.scale.of_gain(gains)
+        if self.scale.by_significance:
+            quoted = np.where(has_split, np.maximum(merit, 0), np.nan)
         ahead = (merit[competes] > merit[:, None] + scores.tolerance[0]).sum(axis=1)
         candidates = [
             Candidate(
@@ -231,15 +248,15 @@ class NodeReport:
     @property
     def children_agree(self) -> bool:
         """Tell whether every branch predicts the node's own class."""
-        children = [self.tree.nodes[child].majority for child in self.node.children]
-        return bool(self.tree.schema.classes) and set(children) == {self.node.majority}
+        own, classes = self.tree.prediction(self.index), self.tree.schema.classes
+        return bool(classes) and set(map(self.tree.prediction, self.node.children)) == {own}
 
     @property
     def tied_classes(self) -> list[int]:
         """List the classes that share the lead in a leaf that has rows."""
         is_decided_here = self.node.rows and not self.node.children
         return (
-            np.flatnonzero(leaders(np.array(self.node.answer))).tolist()
+            np.flatnonzero(self.tree.schema.target.best_classes(np.array(self.node.answer))).tolist()
             if is_decided_here and self.whole.counts
             else []
         )
@@ -262,7 +279,20 @@ class NodeReport:
         return replace(calculation, penalty=scores.penalty.item(cell), cuts=cuts) if cuts else calculation
 
     def calculation(self, split: Split) -> Calculation:
-        return self.with_penalty(calculate(self.training, self.frontier, split))
+        worked = self.with_penalty(calculate(self.training.for_search, self.frontier, split))
+        if not self.scale.by_significance:
+            return worked
+        return replace(worked, log_worth=log_worth(float(self.test(split).log_p), self.bonferroni(split)))
+
+    def test(self, split: Split) -> GroupTest:
+        return split_test(self.training, self.frontier, split)
+
+    def merging(self, feature: int) -> Merging:
+        """Merge a feature's categories as CHAID does here."""
+        return Merging(self.training, self.frontier, Observations(self.training, self.frontier), feature)
+
+    def bonferroni(self, split: Split) -> int:
+        return self.merging(split.feature).factor(int(np.count_nonzero(self.test(split).sizes)))
 
     def _tried(self, feature: int) -> tuple[CandidateSplits, Ints] | None:
         wanted = np.arange(len(self.training.table.x))[None, :] == feature

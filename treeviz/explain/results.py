@@ -22,22 +22,21 @@ from treeviz.lazy import cached_property
 class Results:
     table: Table
     answers: Floats  # lines by class shares, or by the one number
-    guess: float  # the training rows' commonest class, or their mean
+    predicted: Floats
+    guess: float  # the best constant for the training rows
     is_of_tree: bool = True
 
     @classmethod
     def of(cls, tree: Tree, training: Table, table: Table) -> "Results":
-        return cls(table, answers(tree, table.x), table.schema.target.best_constant(training.outcomes))
+        found, target = answers(tree, table.x), tree.schema.target
+        return cls(table, found, target.decide(found), target.best_constant(training.outcomes))
 
     @classmethod
     def of_model(cls, model: Ensemble, training: Table, table: Table, progress: Progress) -> "Results":
         known = training.take(np.flatnonzero(training.y != UNSEEN)) if table.schema.classes else training
         guess = table.schema.target.best_constant(known.outcomes)
-        return cls(table, model.answers(table.x, progress), guess, is_of_tree=False)
-
-    @cached_property
-    def predicted(self) -> Floats:
-        return self.table.schema.target.decide(self.answers)
+        found = model.answers(table.x, progress)
+        return cls(table, found, model.schema.target.decide(found), guess, is_of_tree=False)
 
     @property
     def _guessed(self) -> Floats:
@@ -50,6 +49,18 @@ class Results:
     @property
     def baseline_score(self) -> float:
         return self.table.schema.target.score(self.table.outcomes, self._guessed)
+
+    @property
+    def accuracy(self) -> float:
+        return self.table.outcomes.accuracy(self.predicted)
+
+    @property
+    def cost(self) -> float:
+        return self.table.schema.target.errors(self.table.outcomes, self.predicted, 1.0)
+
+    @property
+    def baseline_cost(self) -> float:
+        return self.table.schema.target.errors(self.table.outcomes, self._guessed, 1.0)
 
     @property
     def rmse(self) -> float:

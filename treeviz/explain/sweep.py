@@ -12,7 +12,7 @@ from treeviz.data.target import Summary
 from treeviz.engine.criteria import ENTROPY, GINI
 from treeviz.engine.criterion_types import Criterion
 from treeviz.engine.search.best_splits import search
-from treeviz.engine.splits import Partition, Split, Threshold, values_present
+from treeviz.engine.splits import Partition, Split, Threshold, own_branches, values_present
 from treeviz.explain.calculation import Calculation, binned, measured
 from treeviz.explain.report import NodeReport
 
@@ -28,9 +28,13 @@ def criteria_shown(report: NodeReport) -> list[Criterion]:
     return list(dict.fromkeys(each for each in (ENTROPY, GINI, own) if each.task == own.task))
 
 
-def _parts(report: NodeReport, values: Floats, bins: Ints, count: int) -> Summary:
-    """Summarise, by bin, the node's rows that have a value."""
-    return report.training.summary(binned(report.frontier, np.where(np.isnan(values), -1, bins), count))
+def _parts(report: NodeReport, bins: Ints, count: int) -> Summary:
+    """Summarise the node's rows by bin. Those of the bin -1 are left out."""
+    return report.training.for_search.summary(binned(report.frontier, bins, count))
+
+
+def _bins_of(values: Floats, ends: Floats) -> Ints:
+    return np.where(np.isnan(values), -1, ends.searchsorted(values))
 
 
 def _outcomes(report: NodeReport, splits: Sequence[Split], parts: Summary, branches: Summary) -> list[Outcome]:
@@ -55,8 +59,7 @@ def _in_two(report: NodeReport, splits: Sequence[Split], parts: Summary, is_firs
 
 
 def outcome_of(report: NodeReport, split: Split) -> Outcome:
-    values = report.values(split.feature)
-    parts = _parts(report, values, split.branch_of(values), split.branches)
+    parts = _parts(report, own_branches(split, report.values(split.feature)), split.branches)
     return _outcomes(report, [split], parts, parts)[0]
 
 
@@ -73,7 +76,7 @@ class Sweep:
 
 def _best_cut(report: NodeReport, feature: int, criterion: Criterion) -> Threshold | None:
     training = report.training
-    recipe = replace(training.recipe, criterion=criterion.name, by_ratio=False)
+    recipe = replace(training.recipe, criterion=criterion.name, by_ratio=False, merges=False)
     scores = search(
         replace(training, recipe=recipe), report.frontier, np.arange(len(training.table.x))[None] == feature
     )
@@ -100,13 +103,10 @@ def sweep(report: NodeReport, split: Threshold) -> Sweep:
     winners = ((criterion, _best_cut(report, feature, criterion)) for criterion in criteria_shown(report))
     best = {criterion: position_of(cut) for criterion, cut in winners if cut}
     positions = sorted({*_spread_over(present).tolist(), *best.values(), position_of(split)})
-    midpoints = (
-        Threshold.between(feature, present.item(position), present.item(position + 1)) for position in positions
-    )
-    cuts = [training.recipe.rules.threshold(training.table, midpoint) for midpoint in midpoints]
+    cuts = [training.recipe.rules.threshold(training.table, feature, *present[k : k + 2].tolist()) for k in positions]
     current = positions.index(position_of(split))
     cuts[current] = split
-    parts = _parts(report, values, np.array([cut.bound for cut in cuts]).searchsorted(values), len(cuts) + 1)
+    parts = _parts(report, _bins_of(values, np.array([cut.bound for cut in cuts])), len(cuts) + 1)
     outcomes = _in_two(report, cuts, parts, np.tri(len(cuts), len(cuts) + 1, dtype=bool))
     is_allowed = np.isin(positions, report.allowed_cuts(feature)).tolist()
     return Sweep(
@@ -126,7 +126,7 @@ class Move:
 def moves(report: NodeReport, split: Partition) -> list[Move]:
     values = report.values(split.feature)
     present = values_present(values)
-    parts = _parts(report, values, present.searchsorted(values), len(present))
+    parts = _parts(report, _bins_of(values, present), len(present))
     codes, sides = present.astype(int), split.branch_of(present)
     movable = np.sort(np.argsort(-parts.weights, kind="stable")[:MAX_MOVES])
     if report.tree.schema.features[split.feature].is_ordinal:  # only those beside the cut can cross it

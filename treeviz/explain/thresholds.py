@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools, Floats, Ints
+from treeviz.data.costs import implied_threshold
 from treeviz.data.table import Table
 from treeviz.explain.results import Results
 
@@ -46,11 +47,13 @@ class Thresholds:
             each[::-1] for each in roc_curve(has_class, reached, sample_weight=counts, drop_intermediate=False)
         )
         precision = precision_recall_curve(has_class, reached, sample_weight=counts)[0]
+        is_binary = len(table.schema.classes) == 2
+        usual = _reached(np.array(implied_threshold(table.schema.target, positive) if is_binary else 0.5)).item()
         return cls(
             table,
             positive,
             reached,
-            max(STEPS // 2, reached[results.predicted != positive].max(initial=0) + 1),  # a tie may go the other way
+            max(usual, reached[results.predicted != positive].max(initial=0) + 1),  # a tie may go the other way
             float(roc_auc_score(has_class, chances.round(12), sample_weight=counts)),
             np.minimum(highest, STEPS + 1).astype(np.int64),
             false_rate,

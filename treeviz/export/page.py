@@ -17,9 +17,10 @@ from treeviz.draw.scenes import leaves as table
 from treeviz.draw.scenes.canvas import Offer
 from treeviz.draw.slides import default_title
 from treeviz.engine.routing import shares_of_missing
-from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
+from treeviz.export.programs import preferences
 from treeviz.files.units import with_unit
 from treeviz.messages import Text, current_language, joined, msg, msg_as, plural, tr
 from treeviz.numerics import TOLERANCE
@@ -59,16 +60,18 @@ def _question(split: Split) -> dict[str, Any]:
     asked = {"feature": split.feature, "missing": split.missing}
     match split:
         case Threshold():
-            return asked | {"bound": split.bound}
+            return asked | {"bounds": [split.bound]}
+        case Intervals():
+            return asked | {"bounds": [cut.bound for cut in split.cuts]}
         case Partition():
             return asked | {"groups": split.groups, "hasRest": split.has_rest}
         case Presence():
-            return asked | {"bound": None}
+            return asked | {"bounds": []}
         case _:
             assert_never(split)
 
 
-def _node(wording: LeafWords, index: int) -> dict[str, Any]:
+def _node(wording: LeafWords, index: int, values: list[float]) -> dict[str, Any]:
     tree = wording.leaves.tree
     node, below = tree.nodes[index], tree.sizes[index] - 1
     answer = msg("Predicts {target} = {prediction}", target=tree.schema.target.name, prediction=prediction(tree, index))
@@ -80,19 +83,28 @@ def _node(wording: LeafWords, index: int) -> dict[str, Any]:
         "parent": tree.parents[index],
         "children": node.children,
         "shares": shares_of_missing(tree, index) if node.split else [],
-        "values": node.answer,
+        "values": values,
     }
     if node.split:
         described["split"] = _question(node.split)
+        if node.surrogates is not None:
+            described["surrogates"] = [
+                _question(each.split) | {"isReversed": each.is_reversed} for each in node.surrogates
+            ]
         described["folded"] = str(plural("+ {count} node", "+ {count} nodes", below))
     return described
+
+
+def _splits(tree: Tree) -> list[Split]:
+    """List the tree's splits, and then their surrogates."""
+    own = [node.split for node in tree.nodes if node.split]
+    return [*own, *(each.split for node in tree.nodes for each in node.surrogates or ())]
 
 
 def _options(tree: Tree, index: int) -> list[tuple[int, str]]:
     """Return the code and label of each category to offer. Of many categories, only those in a split are offered."""
     feature = tree.schema.features[index]
-    splits = (node.split for node in tree.nodes if node.split and node.split.feature == index)
-    named = {code for split in splits for group in split.groups for code in group}
+    named = {code for split in _splits(tree) if split.feature == index for group in split.groups for code in group}
     codes = sorted(named) if feature.has_many_values else range(len(feature.categories))
     others = [] if feature.edges else [(len(feature.categories), tr("any other"))]
     return [*((code, printable(feature.show(code))) for code in codes), *others]
@@ -103,10 +115,15 @@ def _field(tree: Tree, index: int) -> dict[str, Any]:
     feature = tree.schema.features[index]
     name: Text = msg("{name} ({unit})", name=feature.name, unit=feature.unit) if feature.unit else feature.name
     kind = {"options": _options(tree, index)} if feature.is_categorical else {"type": _INPUTS[feature.kind]}
+    wanted = (
+        msg("Without {feature}, the row follows a surrogate here, or else the larger side.")
+        if tree.has_surrogates
+        else msg("Without {feature}, the row takes every branch here.")
+    )
     return {
         "feature": index,
         "name": printable(name),
-        "wanted": printable(msg("Without {feature}, the row takes every branch here.", feature=feature.name)),
+        "wanted": printable(wanted.given(feature=feature.name)),
         **kind,
     }
 
@@ -131,13 +148,13 @@ def _script_data(picture: Picture, wording: LeafWords, drawings: list[dict[str, 
         "isOverview": is_overview,
         "drawings": [drawings[0] | {"svg": ""}, *drawings[1:]],
     }
-    used_features = dict.fromkeys(node.split.feature for node in tree.nodes if node.split)
+    used_features = dict.fromkeys(split.feature for split in _splits(tree))
     data = {
         "canvas": scene,
         "styles": {name: inlining.stylesheet(FOLDER / f"{name}.css") for name in ("canvas", "leaves")},
         "frame": (FOLDER / "canvas.html").read_text("utf-8"),
         "leaves": table.scene(wording.leaves),
-        "nodes": [_node(wording, index) for index in range(len(tree))],
+        "nodes": [_node(wording, index, values) for index, values in enumerate(preferences(tree).tolist())],
         "fields": [_field(tree, index) for index in used_features],
         "outcomes": _outcomes(tree),
         "words": {"unfold": tr("Unfold"), "stops": tr("No branch has that value, so the row stops here.")},

@@ -3,7 +3,8 @@
 from typing import assert_never
 
 from treeviz.data.feature import Feature
-from treeviz.engine.splits import Partition, Presence, Threshold
+from treeviz.engine.splits import NO_BRANCH, Intervals, Partition, Presence, Split, Threshold
+from treeviz.engine.surrogates import larger_side
 from treeviz.engine.tree import Node, Tree
 from treeviz.export import python_parts as parts
 from treeviz.export.programs import about_missing, iso_datetime, with_original_names
@@ -46,13 +47,14 @@ def _reader(feature: Feature, markers: str) -> tuple[str, list[str]]:
     return name, [labels, markers, *given] if name == "_categories" else [markers, *given]
 
 
-def _question(feature: Feature, node: Node) -> dict[str, object]:
-    split, children = node.split, node.children
-    assert split
+def _question(tree: Tree, split: Split, children: tuple[int, ...]) -> dict[str, object]:
+    feature = tree.schema.features[split.feature]
     asked: dict[str, object] = {"column": feature.name}
     match split:
         case Threshold():
-            asked["up_to"] = split.bound
+            asked["up_to"] = (split.bound,)
+        case Intervals():
+            asked["up_to"] = tuple(cut.bound for cut in split.cuts)
         case Partition():
             groups = zip(split.groups, children, strict=False)
             # The reader of a binned column returns the bin's position, so that is the key.
@@ -67,12 +69,21 @@ def _question(feature: Feature, node: Node) -> dict[str, object]:
     return asked | {"children": children} | ({} if split.missing is None else {"missing": children[split.missing]})
 
 
+def _stand_ins(tree: Tree, node: Node) -> dict[str, object]:
+    """Return a node's surrogates, and its larger side."""
+    if node.surrogates is None:
+        return {}
+    side, children = larger_side([tree.nodes[child].weight for child in node.children]), node.children
+    surrogates = [_question(tree, each.split, children[:: -1 if each.is_reversed else 1]) for each in node.surrogates]
+    return {"surrogates": surrogates, "larger": None if side == NO_BRANCH else children[side]}
+
+
 def _line(tree: Tree, index: int) -> str:
     node = tree.nodes[index]
     record, comment = {"weight": float(node.weight), "answer": tuple(map(float, node.answer))}, ""
     if node.split:
         feature = tree.schema.features[node.split.feature]
-        record = _question(feature, node) | record
+        record = _question(tree, node.split, node.children) | record | _stand_ins(tree, node)
         if node.split.as_threshold and feature.kind != "number":
             bound = node.split.as_threshold.bound
             comment = f"  # {iso_datetime(bound) if feature.is_date else feature.show(bound)}"
@@ -81,19 +92,21 @@ def _line(tree: Tree, index: int) -> str:
 
 def python_module(tree: Tree) -> str:
     tree = with_original_names(tree)
-    features = [tree.schema.features[index] for index in sorted(tree.features_used)]
+    features = [tree.schema.features[index] for index in sorted(tree.features_read)]
     lists = dict.fromkeys(_missing_markers(feature) for feature in features if not feature.cell_format.is_verbatim)
     marker_names = {markers: f"_GAPS_{number}" for number, markers in enumerate(lists, 1)}
     readers = {feature.name: _reader(feature, marker_names.get(_missing_markers(feature), "")) for feature in features}
     columns = "".join(f"    {name!r}: {reader}({', '.join(given)}),\n" for name, (reader, given) in readers.items())
-    classes = tree.schema.classes
+    classes, costs = tree.schema.classes, tree.schema.target.costs
+    constants = {"CLASSES": classes, "COSTS": costs}
     return "\n".join(
         [
             f'"""{lines_of_comment(sentences(_ABOUT, about_missing(tree)))}\n"""\n',
             parts.IMPORTS,
-            (f"CLASSES = {classes!r}\n" if classes else "") + "NODES = {",
+            "".join(f"{name} = {value!r}\n" for name, value in constants.items() if value) + "NODES = {",
             "".join(_line(tree, index) for index in tree.depth_first()) + "}\n",
-            parts.PREDICT_CLASS if classes else parts.PREDICT_NUMBER,
+            parts.PREDICT_CHEAPEST if costs else parts.PREDICT_CLASS if classes else parts.PREDICT_NUMBER,
+            parts.FOLLOW_SURROGATES if tree.has_surrogates else parts.DIVIDE_ROWS,
             parts.WALK,
             parts.TEXT,
             *(parts.READERS[reader] for reader in dict.fromkeys(reader for reader, _ in readers.values())),

@@ -116,19 +116,37 @@ def _times(gaps, in_minutes=False, drops_text=False):
 """,
 }
 
-WALK = '''
-def _branches(node, value):
-    """Give the children that a value leads to, each with the share of the row that goes there."""
-    children = node["children"]
-    if value is None and "missing" in node:
-        return [(node["missing"], 1)]
-    if value is None:
+# A module has one of these two, for what becomes of a row with a missing value.
+DIVIDE_ROWS = '''
+def _branches(node, row):
+    """Give the children that a row goes to, each with the share of the row that goes there."""
+    children, value = node["children"], COLUMNS[node["column"]](row[node["column"]])
+    if value is None and "missing" not in node:
         whole = sum(NODES[child]["weight"] for child in children)
         return [(child, NODES[child]["weight"] / whole) for child in children if NODES[child]["weight"]]
-    if "up_to" in node:
-        return [(children[value > node["up_to"]], 1)]
-    child = node["categories"].get(value, node.get("otherwise"))
+    child = _child(node, value)
     return [] if child is None else [(child, 1)]
+'''
+
+FOLLOW_SURROGATES = '''
+def _branches(node, row):
+    """Give the child that the whole row goes to, if there is one. A surrogate's column may be left out."""
+    child = _child(node, COLUMNS[node["column"]](row[node["column"]]))
+    for surrogate in node["surrogates"]:
+        if child is None:
+            child = _child(surrogate, COLUMNS[surrogate["column"]](row.get(surrogate["column"])))
+    child = node["larger"] if child is None else child
+    return [] if child is None else [(child, 1)]
+'''
+
+WALK = '''
+def _child(split, value):
+    """Give the child that a value leads to, or None."""
+    if value is None:
+        return split.get("missing")
+    if "up_to" in split:
+        return split["children"][sum(value > bound for bound in split["up_to"])]
+    return split["categories"].get(value, split.get("otherwise"))
 
 
 def _answer(row):
@@ -136,9 +154,8 @@ def _answer(row):
     total, pending = [0] * len(NODES[0]["answer"]), [(0, 1)]
     while pending:
         index, part = pending.pop()
-        node, branches = NODES[index], []
-        if "column" in node:
-            branches = _branches(node, COLUMNS[node["column"]](row[node["column"]]))
+        node = NODES[index]
+        branches = _branches(node, row) if "column" in node else []
         pending += [(child, part * share) for child, share in branches]
         if not branches:
             total = [so_far + part * each for so_far, each in zip(total, node["answer"])]
@@ -150,6 +167,14 @@ def predict(row):
     """Give the first of the likeliest classes."""
     shares = _answer(row)
     return next(label for label, share in zip(CLASSES, shares) if share >= max(shares) * (1 - {TOLERANCE}))
+'''
+
+PREDICT_CHEAPEST = f'''
+def predict(row):
+    """Give the first of the classes whose expected cost is least. COSTS has a row for each actual class."""
+    shares = _answer(row)
+    costs = [sum(share * cost for share, cost in zip(shares, column)) for column in zip(*COSTS)]
+    return next(label for label, cost in zip(CLASSES, costs) if cost <= min(costs) * (1 + {TOLERANCE}))
 '''
 
 PREDICT_NUMBER = """

@@ -11,11 +11,20 @@ from msgspec.structs import asdict, replace
 from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.engine.settings import SETTINGS
-from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold
+from treeviz.engine.surrogates import Surrogate
 from treeviz.engine.tree import Tree
 from treeviz.errors import TreevizError
 from treeviz.export.programs import with_original_names
-from treeviz.export.saved_format import FORMAT, ColumnRecord, MemberRecord, NodeRecord, RenamingRecord, TreeRecord
+from treeviz.export.saved_format import (
+    FORMAT,
+    ColumnRecord,
+    MemberRecord,
+    NodeRecord,
+    RenamingRecord,
+    SurrogateRecord,
+    TreeRecord,
+)
 from treeviz.export.saved_reading import read_tree
 from treeviz.messages import msg
 
@@ -63,22 +72,35 @@ def _unused_column_record(column: Feature) -> ColumnRecord:
     return ColumnRecord(column.original.name, column.kind, renamed=_renaming_record(column, with_categories=False))
 
 
-def _with_split(record: NodeRecord, schema: Schema, split: Split) -> NodeRecord:
+def _split_fields(schema: Schema, split: Split) -> dict[str, Any]:
+    """Return the keys that hold a split, in a node's record or a surrogate's."""
     feature = schema.features[split.feature]
-    record = replace(record, feature=feature.name, missing=split.missing)
+    fields = {"feature": feature.name}
     match split:
         case Presence():
-            return replace(record, presence=True)
+            return fields | {"presence": True}
         case Threshold():
-            return replace(record, threshold=split.value, shown=split.shown, slack=split.slack, strict=split.is_strict)
+            return fields | {
+                "threshold": split.value,
+                "shown": split.shown,
+                "slack": split.slack,
+                "strict": split.is_strict,
+            }
+        case Intervals():
+            return fields | {"thresholds": [cut.value for cut in split.cuts]}
         case Partition():
             groups = list(split.groups)
             if split.has_rest:
                 groups.append(tuple(sorted(set(range(len(feature.categories))).difference(*groups))))
             labels = [[feature.categories[code] for code in group] for group in groups]
-            return replace(record, categories=labels, rest=split.has_rest)
+            return fields | {"categories": labels, "rest": split.has_rest}
         case _:
             assert_never(split)
+
+
+def _surrogate_record(schema: Schema, surrogate: Surrogate) -> SurrogateRecord:
+    split, is_reversed, agreement, adjusted = surrogate
+    return SurrogateRecord(agreement=agreement, adjusted=adjusted, reversed=is_reversed, **_split_fields(schema, split))
 
 
 def _node_record(tree: Tree, index: int) -> NodeRecord:
@@ -95,13 +117,16 @@ def _node_record(tree: Tree, index: int) -> NodeRecord:
     if node.split is None:
         return record
     record.ties = [schema.features[feature].name for feature in node.ties]
-    return _with_split(record, schema, node.split)
+    if node.surrogates is not None:
+        record.surrogates = [_surrogate_record(schema, each) for each in node.surrogates]
+    return replace(record, missing=node.split.missing, **_split_fields(schema, node.split))
 
 
 def column_records(schema: Schema, used: Container[int]) -> tuple[ColumnRecord, list[ColumnRecord]]:
     """Return the records of the target and of the features."""
     features = enumerate(schema.features)
-    return _column_record(schema.target), [
+    target = replace(_column_record(schema.target), costs=[*map(list, schema.target.costs)] or None)
+    return target, [
         _column_record(feature) if index in used else _unused_column_record(feature) for index, feature in features
     ]
 
@@ -117,7 +142,7 @@ def member_record(tree: Tree) -> MemberRecord:
 
 
 def _tree_record(tree: Tree) -> TreeRecord:
-    target, features = column_records(tree.schema, tree.features_used)
+    target, features = column_records(tree.schema, tree.features_read)
     original, own = tree.schema.original, asdict(member_record(tree))
     return TreeRecord(
         format=FORMAT, target=target, features=features, width=original.width, count=original.count, **own

@@ -26,7 +26,7 @@ from treeviz.files import limits
 
 
 def to_dict(model: FittedEnsemble) -> dict[str, Any]:
-    (target, features), link = column_records(model.schema, model.features_used), model.link
+    (target, features), link = column_records(model.schema, model.features_read), model.link
     record = EnsembleRecord(
         format=FORMAT,
         title=model.title,

@@ -58,6 +58,22 @@ class ColumnRecord(Struct, omit_defaults=True):
     ordered: bool = False
     whole: Annotated[list[RangeEnd], Meta(min_length=2, max_length=2)] | None = None
     renamed: RenamingRecord | None = None
+    costs: list[list[Amount]] | None = None  # of a target: by actual class, then by predicted class
+
+
+class SurrogateRecord(Struct, omit_defaults=True, kw_only=True):
+    """A surrogate holds its split in the same keys as a node."""
+
+    feature: str
+    agreement: Annotated[float, Meta(ge=0, le=1)]
+    adjusted: Annotated[float, Meta(ge=0, le=1)]
+    reversed: bool = False
+    threshold: Number | None = None
+    shown: Number | None = None
+    slack: Number | None = None
+    strict: bool = False
+    categories: list[list[Category]] | None = None
+    rest: bool | None = None
 
 
 class NodeRecord(Struct, omit_defaults=True, kw_only=True):
@@ -80,6 +96,8 @@ class NodeRecord(Struct, omit_defaults=True, kw_only=True):
     categories: list[list[Category]] | None = None
     rest: bool | None = None
     ties: list[str] | None = None
+    thresholds: Annotated[list[Number], Meta(min_length=1)] | None = None
+    surrogates: list[SurrogateRecord] | None = None
 
 
 class TreeRecord(Struct, omit_defaults=True):

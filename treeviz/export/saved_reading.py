@@ -10,13 +10,16 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 
+from treeviz.data.costs import checked_costs
 from treeviz.data.feature import EPOCH, CellFormat, Feature
 from treeviz.data.schema import Schema
 from treeviz.data.target import Target
 from treeviz.engine.recipes import Recipe, recipes_for
 from treeviz.engine.settings import SETTINGS, make_recipe
-from treeviz.engine.splits import Partition, Presence, Split, Threshold
+from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold
+from treeviz.engine.surrogates import Surrogate
 from treeviz.engine.tree import Node, Tree
 from treeviz.errors import TreevizError
 from treeviz.export.programs import with_names_of
@@ -28,6 +31,7 @@ from treeviz.export.saved_format import (
     MemberRecord,
     NodeRecord,
     Number,
+    SurrogateRecord,
     TreeRecord,
 )
 from treeviz.files.dates import Calendar
@@ -115,12 +119,20 @@ def _feature(record: ColumnRecord, place: str) -> Feature:
     )
 
 
+def _with_costs(target: Target, costs: list[list[float]]) -> Target:
+    require({len(costs), *map(len, costs)} == {len(target.categories)}, "target.costs", INVALID)
+    try:
+        return target.with_costs(checked_costs(target, np.array(costs)))
+    except TreevizError as error:
+        raise _damaged("target.costs", error.message) from None
+
+
 def original_schema(record: TreeRecord | EnsembleRecord) -> Schema:
     """Return the columns under the names that their file has."""
     features = tuple(_feature(column, f"features[{k}]") for k, column in enumerate(record.features))
     target = Target.from_feature(_feature(record.target, "target"))
     require(bool(target.categories) or not target.is_categorical, "target.categories", _MISSING)
-    schema = Schema(features, target)
+    schema = Schema(features, _with_costs(target, record.target.costs) if record.target.costs else target)
     require(len(set(schema.names)) == len(features), "features", _SAME_NAME)
     return schema
 
@@ -162,24 +174,35 @@ class NodeReader:
             raise _damaged(place, msg("The feature has no category {name}.", name=quoted(as_written)))
         return self.codes[position][label]
 
-    def _threshold(self, record: NodeRecord, position: int, place: str) -> Threshold:
+    def _threshold(self, record: NodeRecord | SurrogateRecord, position: int, place: str) -> Threshold:
         value = _required(record.threshold, f"{place}.threshold")
         shown, slack = _required(record.shown, f"{place}.shown"), _required(record.slack, f"{place}.slack")
-        split = Threshold(position, value, shown, slack, record.missing, record.strict)
-        is_date = self.schema.features[position].is_date
-        low, high = (_MIN_SECONDS, _MAX_SECONDS) if is_date else (-MAX_NUMBER, MAX_NUMBER)
-        require(low <= split.bound <= high, f"{place}.threshold", INVALID)
-        require(low <= shown <= high, f"{place}.shown", INVALID)
+        split = Threshold(position, value, shown, slack, is_strict=record.strict)
+        self._check_range(position, split.bound, f"{place}.threshold")
+        self._check_range(position, shown, f"{place}.shown")
         return split
 
-    def _partition(self, record: NodeRecord, position: int, place: str) -> Partition:
+    def _check_range(self, position: int, value: float, place: str) -> None:
+        is_date = self.schema.features[position].is_date
+        low, high = (_MIN_SECONDS, _MAX_SECONDS) if is_date else (-MAX_NUMBER, MAX_NUMBER)
+        require(low <= value <= high, place, INVALID)
+
+    def _intervals(self, values: list[float], position: int, place: str) -> Intervals:
+        require(values == sorted(set(values)), place, INVALID)
+        for value in values:
+            self._check_range(position, value, place)
+        return Intervals(position, tuple(Threshold(position, value, value) for value in values))
+
+    def _partition(
+        self, record: NodeRecord | SurrogateRecord, position: int, place: str, missing: int | None
+    ) -> Partition:
         has_rest, at_groups = _required(record.rest, f"{place}.rest"), f"{place}.categories"
         labels = _required(record.categories, at_groups)
         groups = [tuple(self._code(position, label, at_groups) for label in group) for group in labels]
         named = groups[:-1] if has_rest else groups
-        require(bool(named) and all(named), at_groups, _MISSING)
+        require(any(named) and all(group or k == missing for k, group in enumerate(named)), at_groups, _MISSING)
         require(len(set().union(*groups)) == sum(map(len, groups)), at_groups, msg("A category is listed twice."))
-        return Partition(position, tuple(named), has_rest, record.missing)
+        return Partition(position, tuple(named), has_rest, missing)
 
     def _split(self, record: NodeRecord, place: str) -> Split:
         position = self._position(_required(record.feature, f"{place}.feature"), f"{place}.feature")
@@ -187,8 +210,22 @@ class NodeReader:
         if record.presence:
             return Presence(position)
         if self.schema.features[position].is_categorical:
-            return self._partition(record, position, place)
-        return self._threshold(record, position, place)
+            return self._partition(record, position, place, record.missing)
+        if record.thresholds:
+            require((record.missing or 0) <= len(record.thresholds) + 1, f"{place}.missing", INVALID)
+            return replace(self._intervals(record.thresholds, position, f"{place}.thresholds"), missing=record.missing)
+        return replace(self._threshold(record, position, place), missing=record.missing)
+
+    def _surrogate(self, record: SurrogateRecord, branches: int, place: str) -> Surrogate:
+        position = self._position(record.feature, f"{place}.feature")
+        is_categorical = self.schema.features[position].is_categorical
+        split = (
+            self._partition(record, position, place, None)
+            if is_categorical
+            else self._threshold(record, position, place)
+        )
+        require(split.branches == branches == 2, place, INVALID)
+        return Surrogate(split, record.reversed, record.agreement, record.adjusted)
 
     def _answer_and_spread(self, record: NodeRecord, place: str) -> tuple[tuple[float, ...], float]:
         if self.schema.classes:
@@ -207,7 +244,13 @@ class NodeReader:
         split, children = self._split(record, place), tuple(record.children)
         require(split.branches == len(children), f"{place}.children", msg("Each branch needs exactly one child."))
         ties = tuple(self._position(name, f"{place}.ties") for name in _required(record.ties, f"{place}.ties"))
-        return Node(record.rows, record.weight, answer, spread, record.reason, split, children, ties)
+        node = Node(record.rows, record.weight, answer, spread, record.reason, split, children, ties)
+        if record.surrogates is None:
+            return node
+        listed = enumerate(record.surrogates)
+        return node._replace(
+            surrogates=tuple(self._surrogate(each, split.branches, f"{place}.surrogates[{k}]") for k, each in listed)
+        )
 
 
 def _check_structure(nodes: tuple[Node, ...], place: str) -> None:
@@ -219,6 +262,7 @@ def _check_structure(nodes: tuple[Node, ...], place: str) -> None:
             require(child > index and child in orphans, f"{place}[{index}].children", no_tree)
             orphans.remove(child)
         if node.children:
+            require((node.surrogates is None) == (nodes[0].surrogates is None), f"{place}[{index}].surrogates", INVALID)
             total = sum(nodes[child].weight for child in node.children)
             require(0 < total <= node.weight * (1 + _WEIGHT_TOLERANCE), f"{place}[{index}]", _UNEVEN_WEIGHTS)
     if orphans:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+from treeviz.data.costs import named_costs
 from treeviz.data.dataset import Dataset
 from treeviz.data.labels import Words
 from treeviz.data.roles import COUNT, Roles, as_given
@@ -61,6 +62,8 @@ def snippet(
     settings = [
         f"{name}={getattr(recipe, name)!r}" for name in SETTINGS if getattr(recipe, name) != getattr(default, name)
     ]
+    if costs := named_costs(loaded.schema.target.reworded(words)):
+        settings.append(f"costs={costs!r}")
     held_out = {name: table for name, table in (("test", test), ("validation", validation)) if table}
     if held_out:
         settings.append(f"rows=data.frame.index.drop({' + '.join(held_out)})")

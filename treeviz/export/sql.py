@@ -6,10 +6,11 @@ from typing import NamedTuple
 from treeviz.engine.routing import shares_of_missing
 from treeviz.engine.settings import require_choice
 from treeviz.engine.splits import Membership
-from treeviz.engine.tree import Tree
+from treeviz.engine.surrogates import larger_side
+from treeviz.engine.tree import Node, Tree
 from treeviz.explain.conditions import Rule, every_rule, narrowed
 from treeviz.export.dialects import DIALECTS, Standard
-from treeviz.export.programs import about_missing, with_original_names
+from treeviz.export.programs import about_missing, preferences, with_original_names
 from treeviz.export.sql_columns import SqlColumn
 from treeviz.files.times import offset_text
 from treeviz.messages import Text, msg, sentences
@@ -40,7 +41,7 @@ def _ends(tree: Tree) -> Iterator[_End]:
             continue
         for child, share in zip(node.children, shares_of_missing(tree, index), strict=True):
             shares[child] = own | {split.feature: own.get(split.feature, 1.0) * share}
-        if split.unmatched:
+        if split.unmatched and not tree.has_surrogates:
             rule = narrowed(rules[index], split.feature, split.unmatched)
             if rule[split.feature] != Membership(frozenset()):
                 yield _End(index, rule, own | {split.feature: 0.0})
@@ -63,14 +64,16 @@ def _sum(terms: list[str]) -> str:
 
 
 def _blend(sql: Standard, tree: Tree, columns: dict[int, SqlColumn], ends: list[_End]) -> str:
-    """Write the weighted average of the ends' answers or, for classes, the first class that is likeliest in it."""
+    """Write the weighted average of the ends' answers or, for classes, the first class that is best in it."""
     classes = tree.schema.classes
     if not classes:
         return _sum([f"{tree.prediction(end.node)!r} * {_share_reaching(columns, end)}" for end in ends])
     place = f"treeviz_classes.{sql.name('treeviz class')}"
 
+    liking = preferences(tree).tolist()
+
     def probability(end: _End) -> str:
-        shares = enumerate(map(float, tree.nodes[end.node].answer))
+        shares = enumerate(liking[end.node])
         return f"CASE {place} {''.join(f'WHEN {k} THEN {share!r} ' for k, share in shares if share)}ELSE 0 END"
 
     blend, count = _sum([f"{probability(end)} * {_share_reaching(columns, end)}" for end in ends]), len(classes)
@@ -81,9 +84,31 @@ def _blend(sql: Standard, tree: Tree, columns: dict[int, SqlColumn], ends: list[
     return f"CASE (\n    SELECT {best} % {count}\n    FROM ({places}) AS treeviz_classes\n  ) {labels}END"
 
 
+def _branch_taken(tree: Tree, columns: dict[int, SqlColumn], node: Node) -> str:
+    """Write an expression for the branch that a row takes at a node with surrogates."""
+    assert node.split
+    splits = [(node.split, False), *((each.split, each.is_reversed) for each in node.surrogates or ())]
+    cases = (
+        f"WHEN {columns[split.feature].test(split.condition(branch))} THEN {branch ^ is_reversed} "
+        for split, is_reversed in splits
+        for branch in range(split.branches)
+    )
+    return f"CASE {''.join(cases)}ELSE {larger_side([tree.nodes[child].weight for child in node.children])} END"
+
+
+def _by_surrogates(sql: Standard, tree: Tree, columns: dict[int, SqlColumn]) -> Iterator[str]:
+    """Write a case for every node, children first. A row that reaches a split and none of its children stops there."""
+    taken = {index: _branch_taken(tree, columns, tree.nodes[index]) for index in tree.splits}
+    for index in reversed(range(1, len(tree))):
+        turns = zip(tree.path_to(index), tree.branches_to(index), strict=False)
+        tests = "\n    AND ".join(f"{taken[above]} = {branch}" for above, branch in turns)
+        yield f"  WHEN {tests}\n    THEN {sql.literal(tree.prediction(index))}"
+    yield f"  ELSE {sql.literal(tree.prediction(0))}"
+
+
 def _comments(sql: Standard, tree: Tree) -> str:
     paragraphs: list[Text] = [sql.about, sentences(_TYPES, about_missing(tree))]
-    for each in (*(tree.schema.features[index] for index in sorted(tree.features_used)), tree.schema.target):
+    for each in (*(tree.schema.features[index] for index in sorted(tree.features_read)), tree.schema.target):
         if each.unit and not each.edges:
             note = msg("{column} is in {unit}: {example} is 12.", unit=each.unit, example=each.show(12))
             paragraphs.append(printable(note.given(column=each.name)))
@@ -97,7 +122,7 @@ def sql_case(tree: Tree, dialect: str = "standard") -> str:
     sql, tree = DIALECTS[dialect], with_original_names(tree)
     if len(tree) == 1:
         return f"{_comments(sql, tree)}\n{sql.literal(tree.prediction(0))}\n"
-    columns = {index: SqlColumn(sql, tree.schema.features[index]) for index in sorted(tree.features_used)}
+    columns = {index: SqlColumn(sql, tree.schema.features[index]) for index in sorted(tree.features_read)}
     ends, lines = list(_ends(tree)), [_comments(sql, tree), "CASE"]
     if faults := [fault for column in columns.values() for fault in column.faults()]:
         lines.append(lines_of_comment(msg("No answer where a column is absent, or a cell cannot be read:"), "  -- "))
@@ -106,7 +131,10 @@ def sql_case(tree: Tree, dialect: str = "standard") -> str:
     for end in ends:
         tests = " AND ".join(columns[feature].test(condition) for feature, condition in end.rule.items())
         lines.append(f"  WHEN {tests} THEN {sql.literal(tree.prediction(end.node))}")
-    if any(node.split.missing is None for node in tree.nodes if node.split):
+    if tree.has_surrogates:
+        lines.append(lines_of_comment(msg("Rows that follow a surrogate, or the larger side:"), "  -- "))
+        lines += _by_surrogates(sql, tree, columns)
+    elif any(node.split.missing is None for node in tree.nodes if node.split):
         lines.append(lines_of_comment(msg("Rows that a missing value divides:"), "  -- "))
         lines.append(f"  ELSE {_blend(sql, tree, columns, ends)}")
     return "\n".join([*lines, "END\n"])

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
+from math import inf, nextafter
 from typing import assert_never
 
 from treeviz.data.feature import Feature, Label, loosely
-from treeviz.engine.splits import Condition, Interval, Membership, Missingness
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness, Threshold
 from treeviz.export.dialects import Standard
 from treeviz.export.programs import iso_datetime
 from treeviz.files.cells import MISSING
@@ -112,6 +113,12 @@ class SqlColumn:
         sides = ((">", above), ("<=", up_to))
         return " AND ".join(f"{self.value} {sign} {self._bound(bound)}" for sign, bound in sides if bound is not None)
 
+    def _beside(self, cut: Threshold, is_above: bool) -> str:
+        """Test one end of an interval. A bound that is only just under its threshold would be lost in a date's text."""
+        if cut.is_strict and nextafter(cut.bound, inf) == cut.value:
+            return f"{self.value} {'>=' if is_above else '<'} {self._bound(cut.value)}"
+        return self._between(cut.bound, None) if is_above else self._between(None, cut.bound)
+
     def _test_of_category(self, condition: Membership) -> str:
         codes, negation = sorted(condition.codes), "NOT " if condition.is_excluded else ""
         if not codes:
@@ -126,7 +133,8 @@ class SqlColumn:
             case Missingness():
                 return f"{self.value} IS NULL" if condition.or_missing else f"{self.value} IS NOT NULL"
             case Interval():
-                test = self._between(*(cut.bound if cut else None for cut in (condition.above, condition.up_to)))
+                ends = ((condition.above, True), (condition.up_to, False))
+                test = " AND ".join(self._beside(cut, is_above) for cut, is_above in ends if cut)
             case Membership():
                 test = self._test_of_category(condition)
             case _:

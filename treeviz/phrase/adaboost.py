@@ -40,7 +40,7 @@ def headline(round_: AdaBoostRound) -> Text:
 
 
 def class_of(round_: AdaBoostRound, node: int) -> Text:
-    return words.class_name(round_.tree.schema, round_.tree.nodes[node].majority, 24)
+    return words.class_name(round_.tree.schema, round_.tree.predicted_class(node), 24)
 
 
 def _remarks(round_: AdaBoostRound) -> list[Block]:
@@ -52,7 +52,7 @@ def _remarks(round_: AdaBoostRound) -> list[Block]:
             label=class_of(round_, 0),
         )
         remarks.append(stump if tree.depth == 1 else MISSING_VALUES)
-    if tree.splits and len({tree.nodes[leaf].majority for leaf in tree.leaves_in_order()}) == 1:
+    if tree.splits and len({tree.predicted_class(leaf) for leaf in tree.leaves_in_order()}) == 1:
         remarks.append(
             msg("Every leaf predicts the same: the criterion takes the purest split, which need not lower the error.")
         )

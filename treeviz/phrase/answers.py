@@ -9,7 +9,16 @@ from math import floor, isnan
 from typing import assert_never
 
 from treeviz.data.feature import UNSEEN, Feature
-from treeviz.engine.splits import Condition, Interval, Membership, Missingness, Partition, Presence, Threshold
+from treeviz.engine.splits import (
+    Condition,
+    Interval,
+    Intervals,
+    Membership,
+    Missingness,
+    Partition,
+    Presence,
+    Threshold,
+)
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import rule_of
 from treeviz.messages import Text, msg, one_of
@@ -44,8 +53,10 @@ def _whole_numbers(feature: Feature, interval: Interval) -> Text:
     return one_of(map(feature.show, range(lowest, highest + 1)))
 
 
-def _codes(feature: Feature, membership: Membership) -> frozenset[int]:
-    """Return the codes of the known categories that meet a condition."""
+def _codes(feature: Feature, membership: Membership | Missingness) -> frozenset[int]:
+    """Return the codes of the known categories that meet the condition of a partition's branch."""
+    if isinstance(membership, Missingness):
+        return frozenset()
     return frozenset(range(len(feature.categories))) - membership.codes if membership.is_excluded else membership.codes
 
 
@@ -87,7 +98,7 @@ def _of_partition(tree: Tree, split: Partition, branch: int, parent: int, reachi
             assert_never(reaching)
 
 
-def _of_numbers(feature: Feature, own: Interval, reaching: Condition) -> Text:
+def _of_numbers(feature: Feature, own: Condition, reaching: Condition) -> Text:
     match reaching:
         case Interval():
             if numbers := _whole_numbers(feature, reaching):
@@ -108,7 +119,7 @@ def answer(tree: Tree, child: int) -> EdgeAnswer:
     match split:
         case Partition():
             return _of_partition(tree, split, branch, parent, reaching)
-        case Threshold():
+        case Threshold() | Intervals():
             return EdgeAnswer(str(_of_numbers(feature, split.condition(branch), reaching)))
         case Presence():
             return EdgeAnswer(str(words.answer(feature, split.condition(branch))))

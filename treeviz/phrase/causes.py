@@ -20,6 +20,9 @@ _NAMES = {
     CausalFactor.CATEGORIES: msg("how categories are grouped"),
     CausalFactor.AVERAGE: msg("the filter by average gain"),
     CausalFactor.GUARDS: msg("J48's own rules for a split"),
+    CausalFactor.MERGING: msg("CHAID's merging and its test of significance"),
+    CausalFactor.RPART: msg("rpart's refusal of a split that gains nothing"),
+    CausalFactor.MISSING: msg("where rows with a missing value were sent above"),
     CausalFactor.LIMITS: msg("the limits on growth"),
     CausalFactor.SIZE: msg("the limit on size"),
     CausalFactor.PRUNING: msg("pruning"),
@@ -70,8 +73,10 @@ def _tie(letter: str, report: NodeReport) -> Text:
 def _taken(factor: CausalFactor, report: NodeReport) -> Text:
     """Name the setting that an experiment borrows from the tree of this report."""
     recipe = report.training.recipe
-    if factor is CausalFactor.CRITERION:
+    if factor is CausalFactor.CRITERION or (factor is CausalFactor.MERGING and not recipe.merges):
         return words.scale_name(report.scale)
+    if factor is CausalFactor.RPART and not recipe.rules.has_surrogates:
+        return msg("a split even without gain")
     if factor is CausalFactor.GUARDS and not recipe.rules.pays_for_cuts:
         return msg("none of J48's own rules")
     return (

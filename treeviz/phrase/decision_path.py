@@ -7,11 +7,12 @@ from treeviz.arrays import Floats
 from treeviz.data.feature import UNSEEN
 from treeviz.data.schema import Schema
 from treeviz.data.vectorizing import decoded
+from treeviz.engine.splits import NO_BRANCH, own_branches
 from treeviz.explain.decision_path import DecisionPath
 from treeviz.files.text import unique_names
-from treeviz.messages import Message, Text, listed, msg, plural, shorten
-from treeviz.phrase import answers, words
-from treeviz.phrase.document import Bullets
+from treeviz.messages import Message, Text, listed, msg, plural, sentences, shorten
+from treeviz.phrase import answers, costs, surrogates, words
+from treeviz.phrase.document import Block, Bullets
 from treeviz.phrase.numbers import node_size, percent
 from treeviz.phrase.targets import prediction, wording
 
@@ -39,6 +40,10 @@ _TAKES_ITS_BRANCH = (
     msg("{feature} is missing, which the model sends down the branch “{branch}”."),
     msg("{feature} is missing, so the model sends {part} of it down the branch “{branch}”."),
 )
+_NAMED_BRANCH = (
+    msg("{feature} is missing, so it takes the branch “{branch}”."),
+    msg("{feature} is missing, so {part} of it takes the branch “{branch}”."),
+)
 _STOPS = (
     msg("{feature} is {value}, which has no branch here. It stops, with this node's prediction: {prediction}."),
     msg(
@@ -61,6 +66,21 @@ def _branch(path: DecisionPath, index: int, child: int) -> Text:
     return words.branch(tree.schema, node.split, node.children.index(child), MAX_CATEGORIES)
 
 
+def _stand_in(path: DecisionPath, index: int, branch: Text) -> Text:
+    """Say how a row is placed that the node's own split cannot place. `branch` names the one that it takes, if any."""
+    tree = path.tree
+    for surrogate in tree.nodes[index].surrogates or ():
+        if (side := surrogate.branch_of(path.row[[surrogate.split.feature]]).item()) != NO_BRANCH:
+            sentence = msg("The surrogate “{condition}” sends it down the branch “{branch}”.")
+            return sentence.given(condition=surrogates.condition(tree, surrogate, side), branch=branch)
+    if branch:
+        return msg("No surrogate can place it, so it takes the larger side, “{branch}”.", branch=branch)
+    sentence = msg(
+        "No surrogate can place it and the sides are equal, so it stops with this node's prediction: {prediction}."
+    )
+    return sentence.given(prediction=shorten(prediction(tree, index)))
+
+
 def _step(path: DecisionPath, index: int) -> Text:
     tree, node, part = path.tree, path.tree.nodes[index], path.parts[index]
 
@@ -72,8 +92,11 @@ def _step(path: DecisionPath, index: int) -> Text:
     feature, value = tree.schema.features[node.split.feature], path.row[node.split.feature]
     name = words.feature_name(tree.schema, node.split.feature)
     taken = [(_branch(path, index, child), path.parts[child] / part) for child in node.children if child in path.parts]
+    if tree.has_surrogates and own_branches(node.split, np.array([value])).item() == NO_BRANCH:
+        lacks = msg("{feature} is missing.") if np.isnan(value) else msg("{feature} has a value with no branch here.")
+        return sentences(lacks.given(feature=name), _stand_in(path, index, taken[0][0] if taken else ""))
     if np.isnan(value) and node.split.missing is not None:
-        return told(_TAKES_ITS_BRANCH, feature=name, branch=taken[0][0])
+        return told(_NAMED_BRANCH if tree.recipe.merges else _TAKES_ITS_BRANCH, feature=name, branch=taken[0][0])
     if np.isnan(value):
         shares = (msg("{share} to “{branch}”", share=percent(share), branch=branch) for branch, share in taken)
         return told(_DIVIDES, feature=name, shares=listed(shares))
@@ -91,6 +114,11 @@ def steps(path: DecisionPath, max_steps: int | None = MAX_STEPS) -> Bullets:
     if len(path.ends) > 1:
         lines.append(msg("The prediction is the weighted average of these ends."))
     return Bullets(lines)
+
+
+def priced(path: DecisionPath) -> list[Block]:
+    """Work out why the row gets its class, if costs have decided that."""
+    return costs.expected_costs(path.tree.schema, path.answer) if path.tree.schema.target.costs else []
 
 
 def with_predictions(frame: pd.DataFrame, schema: Schema, blend: Floats) -> pd.DataFrame:

@@ -120,7 +120,7 @@ def _split_title(schema: Schema, split: Split) -> Text:
 def count_table(report: NodeReport, calculation: Calculation, is_exercise: bool = False) -> Grid:
     """Tabulate the rows in each branch of a split. For an exercise, the table has every class and no impurities."""
     schema, filled = report.tree.schema, _filled(calculation)
-    size = msg("Weight") if report.tree.is_weighted else msg_as("a count", "Rows")
+    size = msg("Weight") if report.is_weighted else msg_as("a count", "Rows")
     classes, has_others = calculation.known.commonest(None if is_exercise else MAX_CLASSES)
     names: list[Text] = [words.class_name(schema, position, 14) for position in classes]
     if has_others:

@@ -7,6 +7,8 @@ from treeviz.engine.tree import Tree
 from treeviz.messages import Message, amount, msg, plural
 from treeviz.numerics import TOLERANCE
 
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def number(value: float) -> str:
     """Format a number with three decimals. A very small or very large number gets other decimals, or an exponent."""
@@ -67,6 +69,25 @@ def share(value: float) -> str:
     return percent(value) if math.isfinite(value) else "–"
 
 
+def p_value(log_p: float) -> str:
+    """Format a probability, given by its natural logarithm: with three decimals, or below 0.001 by a power of ten."""
+    return f"{math.exp(min(0, log_p)):.3f}" if log_p >= math.log(0.001) else power_of_ten(log_p)
+
+
+def power_of_ten(logarithm: float) -> str:
+    """Format a number that may be beyond a float, given by its natural logarithm, to two digits."""
+    exponent = math.floor(logarithm / math.log(10))
+    digits = round(10 ** (logarithm / math.log(10) - exponent), 1)
+    if digits == 10:
+        digits, exponent = 1, exponent + 1
+    return f"{digits:.1f} × 10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def cost(value: float) -> str:
+    """Format a cost, or a sum of costs, without trailing zeros."""
+    return amount(value, 3 if value < 100 else 1)
+
+
 def row_count(count: float) -> Message:
     return plural("{count} row", "{count} rows", count)
 
@@ -84,11 +105,11 @@ def weight_decimals(tree: Tree) -> int:
     return 3 if tree.nodes[0].weight < 2 else 1
 
 
-def size_of(tree: Tree, weight: float) -> Message:
+def size_of(tree: Tree, weight: float, is_weighted: bool = False) -> Message:
     """State a weight as a number of rows, in which parts of rows add up.
 
     In a tree with weighted rows the sum is not a count, so it is called a weight.
     """
     decimals = max(weight_decimals(tree), 2 if weight < 10 else 0)
     weight = round(weight, decimals) or weight  # a tiny weight is not rounded to 0
-    return msg("weight {weight}", weight=amount(weight)) if tree.is_weighted else row_count(weight)
+    return msg("weight {weight}", weight=amount(weight)) if is_weighted or tree.is_weighted else row_count(weight)

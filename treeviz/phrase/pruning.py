@@ -3,26 +3,30 @@
 from math import isfinite
 
 from treeviz.data.table import Table
+from treeviz.engine.pruning.chi_squared import Tested
 from treeviz.engine.pruning.cost_complexity import WeakestLink, counts_errors, root_risk
-from treeviz.engine.pruning.pessimistic import MARGIN, Estimate, estimated_errors
+from treeviz.engine.pruning.pessimistic import MARGIN, Estimate, estimated_errors, weight_and_errors
 from treeviz.engine.pruning.steps import PruningStep
 from treeviz.engine.pruning.validation import Trial
 from treeviz.engine.tree import Node, Tree
+from treeviz.explain.cp_table import CpTable
 from treeviz.explain.pruning_walks import AlphaChoice, AlphaPath, Walk
 from treeviz.messages import Message, Text, amount, msg, plural, sentences
-from treeviz.phrase import formulas, words
-from treeviz.phrase.document import Block, Equation, Expression, Fraction, Paragraph, Stage
+from treeviz.phrase import formulas, significance, words
+from treeviz.phrase.document import Block, Equation, Expression, Fraction, Grid, Heading, Paragraph, Stage
 from treeviz.phrase.notation import SUBSCRIPTS, Maths
-from treeviz.phrase.numbers import leaf_count, number
+from treeviz.phrase.numbers import leaf_count, number, p_value
 from treeviz.phrase.targets import wording
 
 METHODS = {
     "cost_complexity": msg("Cost-complexity (CART)"),
     "pessimistic": msg("Pessimistic error (C4.5)"),
+    "chi_squared": msg("χ² test (Russell and Norvig)"),
     "validation_pre": msg("Pre-pruning (validation set)"),
     "validation_post": msg("Post-pruning (validation set)"),
 }
 MAX_LINKS = 2
+MAX_CP_LINES = 30
 
 
 def _about(sentence: Message, tree: Tree, step: PruningStep) -> Paragraph:
@@ -60,7 +64,9 @@ def walk_headline(walk: Walk, validation: Table | None, scores: list[float]) -> 
 def link_strength(tree: Tree, by_errors: bool, step: WeakestLink) -> Equation:
     unit = root_risk(tree, by_errors)
     as_leaf, kept, alpha = (unit * each for each in (step.risk_as_leaf, step.risk_of_subtree, step.alpha))
-    if counts_errors(tree, by_errors):
+    if by_errors and tree.schema.target.costs:
+        caption = msg("The rise in error {risk} (cost per row), for each leaf that the cut removes")
+    elif counts_errors(tree, by_errors):
         caption = msg("The rise in error {risk} (share of rows misclassified), for each leaf that the cut removes")
     else:
         caption = msg("The rise in error {risk} ({impurity} per row), for each leaf that the cut removes").given(
@@ -88,7 +94,7 @@ def _cost(tree: Tree, path: AlphaPath, step: WeakestLink) -> list[Block]:
     if path.by_errors:
         quotient = [[Fraction(_fine(alpha), _fine(path.unit))]]
         blocks.append(Equation("cp", quotient, _fine(step.alpha), msg("rpart quotes α as a share of the root's error")))
-    elif tree.recipe.measure.is_in_bits:
+    elif tree.recipe.measure.is_in_bits and tree.cost_factors is None:
         rows = tree.nodes[0].weight
         sums = [["Σ NₜHₜ(T) + Nα|T|"], [f"{number(rows * left)} + {number(rows * alpha)} × {leaves}"]]
         caption = msg("Li Hang sums the loss over all N = {rows} rows, so his α is N times this one", rows=amount(rows))
@@ -135,6 +141,8 @@ def link_note(path: AlphaPath, strength: float) -> str:
 
 def decision_note(tree: Tree, step: PruningStep, validation_rows: int) -> str:
     """State the figure that a decision is about, before and after the change that is considered."""
+    if isinstance(step, Tested):
+        return f"p = {p_value(float(step.test.log_p))}"
     if isinstance(step, Estimate):
         return f"{step.as_subtree:,.2f} → {step.as_branch if step.is_raised else step.as_leaf:,.2f}"
     assert isinstance(step, Trial)
@@ -148,6 +156,7 @@ def key_to_notes(tree: Tree, path: AlphaPath | None) -> Text:
         in_cp = msg("On each inner node, its g(t) as a share of the root's error. The weakest link is marked.")
         return in_cp if path.by_errors else msg("On each inner node, its g(t). The weakest link is marked.")
     sentence = {
+        "chi_squared": msg("On each node that is tested, the chance p of so large a difference between its branches."),
         "validation_pre": msg("On each node, the validation {measure} before → after the split."),
         "validation_post": msg("On each node, the validation {measure} before → after pruning."),
     }.get(tree.recipe.prune or "", msg("On each node, the expected errors before → after pruning."))
@@ -181,7 +190,12 @@ def estimate_meaning(tree: Tree) -> Text:
 
 
 def rule(tree: Tree) -> Text:
-    """State the rule by which pessimistic pruning, or pruning on validation rows, decides."""
+    """State the rule of a method that decides node by node."""
+    if tree.recipe.prune == "chi_squared":
+        sentence = msg(
+            "From the leaves up, a split goes unless its p is under {level:g}. One above a split that stays is not tested."
+        )
+        return sentence.given(level=tree.recipe.significance)
     if not tree.recipe.needs_validation:
         return msg("The simpler choice wins unless it expects over {margin} more errors.", margin=MARGIN)
     if tree.recipe.prune == "validation_pre":
@@ -199,11 +213,12 @@ def _estimate(tree: Tree, step: Estimate) -> list[Block]:
     leaves = [tree.nodes[k] for k in tree.below(step.node) if tree.nodes[k].rows and not tree.nodes[k].children]
 
     def limit(node: Node) -> str:
-        return f"U({amount(node.weight, 1)}, {amount(node.errors, 1)})"
+        weight, errors = weight_and_errors(tree, node)
+        return f"U({amount(weight, 1)}, {amount(errors, 1)})"
 
     limits = formulas.with_signs([[limit(leaf)] for leaf in leaves], "+")
     values = formulas.with_signs(
-        [[number(estimated_errors(leaf.weight, leaf.errors, confidence))] for leaf in leaves], "+"
+        [[number(estimated_errors(*weight_and_errors(tree, leaf), confidence))] for leaf in leaves], "+"
     )
     blocks: list[Block] = [
         _about(outcome, tree, step),
@@ -231,6 +246,13 @@ def _trial(tree: Tree, step: Trial, rows: int) -> list[Block]:
     ]
 
 
+def _tested(tree: Tree, step: Tested) -> list[Block]:
+    split = tree.nodes[step.node].split
+    assert split
+    outcome = _about(_CUT if step.changes else _KEEP, tree, step)
+    return [outcome, *significance.worked(tree.schema, split, step.test), Paragraph(rule(tree), "aside")]
+
+
 def question(walk: Walk, stop: int) -> Text:
     """Return the question to ask the reader before a decision is shown."""
     before = walk.pruning.after(walk.counts[stop - 1])
@@ -245,5 +267,33 @@ def decided(before: Tree, step: PruningStep, validation: Table | None) -> list[B
     """State the outcome of a pruning decision, and then its arithmetic."""
     if isinstance(step, Trial) and validation is not None:
         return _trial(before, step, validation.size)
+    if isinstance(step, Tested):
+        return _tested(before, step)
     assert isinstance(step, Estimate)
     return _estimate(before, step)
+
+
+def cp_table(table: CpTable) -> list[Block]:
+    """Lay out the table as `printcp` does, under its own titles, and mark the least cross-validated error."""
+    frame = table.frame
+    lines = frame.index[:MAX_CP_LINES]
+    rows = [
+        [
+            str(line),
+            *(f"{value:.0f}" if name == "nsplit" else f"{value:.5f}" for name, value in frame.loc[line].items()),
+        ]
+        for line in lines
+    ]
+    best = [frame["xerror"].argmin()] if "xerror" in frame else []
+    meaning = msg(
+        "Each line is the tree that its CP gives. Its errors are shares of the root's, {risk} per row: on the training "
+        "rows, then by cross-validation, with the standard error of that. rpart estimates CP as it grows, so it can "
+        "differ a little from g(t).",
+        risk=_fine(table.root_risk),
+    )
+    more = msg("These are the first {count} of {total:,} rows.", count=len(lines), total=len(frame))
+    return [
+        Heading(msg("The table of cp, as rpart prints it")),
+        Grid(["", *frame.columns], rows, range(1 + frame.shape[1]), best),
+        Paragraph(sentences(meaning, more if len(lines) < len(frame) else ""), "aside"),
+    ]

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from treeviz.engine.search.splitters import MAX_ENUMERATED
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import Candidate, NodeReport, Verdict
 from treeviz.messages import Message, Text, listed, msg, named, sentences, shorten
-from treeviz.phrase import formulas, words
+from treeviz.phrase import chaid, costs, formulas, significance, surrogates, words
 from treeviz.phrase.document import Block, Grid, Heading, Paragraph
 from treeviz.phrase.numbers import node_size, number
 from treeviz.phrase.targets import prediction, wording
@@ -72,6 +74,7 @@ def why_leaf(tree: Tree, index: int) -> Text:
         ),
         Reason.NO_SPLIT: msg("no feature can divide its rows within the limits"),
         Reason.LOW_GAIN: low_gain if recipe.min_gain else msg("no split gains enough"),
+        Reason.CHANCE: msg("no split is significant at {level:g}", level=recipe.significance),
         Reason.NODE_LIMIT: msg("the tree has reached the limit of {nodes:,} nodes", nodes=recipe.max_nodes or 0),
         Reason.LEAF_LIMIT: msg(
             "splitting it would take the tree past {leaves:,} leaves", leaves=recipe.max_leaf_nodes or 0
@@ -93,7 +96,9 @@ def _winning(report: NodeReport, winner: Candidate, forms: _Ranking = _WINS) -> 
             other=_name(report, runner.feature), lead=number(abs(winner.score - runner.score))
         )
     else:
-        sentence = forms.clearly.given(other=_name(report, runner.feature), other_score=number(runner.score))
+        sentence = forms.clearly.given(
+            other=_name(report, runner.feature), other_score=words.score_figure(report.scale, runner.score)
+        )
     return sentence.given(feature=_name(report, winner.feature), score=words.score(report.scale, winner.score))
 
 
@@ -132,7 +137,7 @@ def headline(report: NodeReport) -> Text:
     best = msg(
         "The search would take {feature} with {score}.",
         feature=words.question(tree.schema, other_cut) if other_cut else _name(report, winner.feature),
-        score=number(winner.score),
+        score=words.score_figure(report.scale, winner.score),
     )
     return sentences(with_score.given(score=score), best)
 
@@ -191,6 +196,8 @@ def remarks(report: NodeReport) -> list[Block]:
     """Explain what a reader might wonder about at a node, such as a tie or a split that gains nothing."""
     node, tree, winner, recipe = report.node, report.tree, report.winner, report.training.recipe
     notes: list[Text] = []
+    if tree.schema.target.costs and report.candidates:
+        notes.append(costs.in_the_search(tree))
     if node.split is None and winner:
         notes.append(_winning(report, winner, _WOULD_WIN))
     if len(tied := report.tied_classes) > 1:
@@ -206,7 +213,7 @@ def remarks(report: NodeReport) -> list[Block]:
                 prediction=shorten(prediction(tree, report.index)),
             )
         )
-    if node.split and node.split.missing is not None and report.lacks_values:
+    if node.split and node.split.missing is not None and report.lacks_values and not recipe.merges:
         notes.append(
             msg(
                 "The model sends a missing value down one branch, and its split is scored that way. The ranking scores "
@@ -218,7 +225,9 @@ def remarks(report: NodeReport) -> list[Block]:
         notes.append(msg("The forest drew {features} to compete here.", features=drawn))
     if recipe.by_ratio and recipe.above_average and report.candidates:
         notes.append(average_gain(report))
-    return [Paragraph(text, "aside") for text in notes]
+    is_priced = tree.schema.target.costs and node.split is None and node.rows
+    priced = costs.expected_costs(tree.schema, np.array(node.answer)) if is_priced else []
+    return [*priced, *(Paragraph(text, "aside") for text in notes if text), *surrogates.listing(tree, report.index)]
 
 
 def verdict(report: NodeReport, candidate: Candidate) -> Text:
@@ -232,6 +241,7 @@ def verdict(report: NodeReport, candidate: Candidate) -> Text:
         Verdict.LOST: msg("Scores worse"),
         Verdict.BELOW_AVERAGE: msg("Gain is below the average"),
         Verdict.LOW_GAIN: msg("Gain is under the minimum") if report.training.recipe.min_gain else msg("Gains nothing"),
+        Verdict.CHANCE: msg("May be chance"),
         Verdict.PENALISED: msg("No gain after the correction"),
         Verdict.NOT_DRAWN: msg("Not drawn for this node"),
         Verdict.FEW_ROWS: msg("Too few rows in a branch"),
@@ -240,15 +250,26 @@ def verdict(report: NodeReport, candidate: Candidate) -> Text:
     }[candidate.verdict]
 
 
+def _figures(report: NodeReport, candidate: Candidate) -> dict[Text, Text]:
+    """Return a candidate's figures, by the titles of their columns."""
+    if report.scale.by_significance:
+        test = report.test(candidate.split) if candidate.split else None
+        return {
+            "χ²" if report.tree.schema.classes else "F": number(float(test.statistic)) if test else "–",
+            msg("Adjusted p"): words.score_figure(report.scale, candidate.score) if test else "–",
+        }
+    gain: dict[Text, Text] = {msg("Gain"): number(candidate.gain)} if report.scale.by_ratio else {}
+    return gain | {words.scale_name(report.scale): number(candidate.score)}
+
+
 def candidate_table(report: NodeReport) -> Grid:
-    schema, by_ratio = report.tree.schema, report.scale.by_ratio
+    schema = report.tree.schema
     rows = [
         [
             str(candidate.rank or "–"),
             schema.features[candidate.feature].name,
             words.branches(schema, candidate.split) if candidate.split else "",
-            *([number(candidate.gain)] if by_ratio else []),
-            number(candidate.score),
+            *_figures(report, candidate).values(),
             verdict(report, candidate),
         ]
         for candidate in report.candidates
@@ -257,8 +278,7 @@ def candidate_table(report: NodeReport) -> Grid:
         msg("Rank"),
         msg("Feature"),
         msg("Best split"),
-        *([msg("Gain")] if by_ratio else []),
-        words.scale_name(report.scale),
+        *(_figures(report, report.candidates[0]) if report.candidates else ()),
         msg("Outcome"),
     ]
     return Grid(header, rows, [0, *range(3, len(header) - 1)], [0] if report.winner else [])
@@ -269,7 +289,7 @@ def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callab
 
     `columns` maps the title of each further column to a function that fills in its cells.
     """
-    tried = report.every_split(feature)
+    tried = [] if report.scale.by_significance else report.every_split(feature)
     if len(tried) < 2:
         return []
     best_first = sorted(tried, key=lambda each: each[1], reverse=not report.scale.is_remainder)
@@ -287,6 +307,8 @@ def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callab
 
 def arithmetic(report: NodeReport, split: Split) -> list[Block]:
     recipe = report.training.recipe
+    if recipe.merges:
+        return chaid.calculation(report, split)
     blocks = formulas.calculation(report, split)
     notes: list[Text] = []
     if report.is_heuristic(split.feature):
@@ -304,16 +326,26 @@ def arithmetic(report: NodeReport, split: Split) -> list[Block]:
     return blocks + [Paragraph(text, "aside") for text in notes]
 
 
+def chance(report: NodeReport, split: Split) -> list[Block]:
+    """Test a split's significance, unless its arithmetic is that test already."""
+    recipe = report.training.recipe
+    return (
+        []
+        if recipe.merges
+        else significance.of_searched_split(report.tree.schema, split, report.test(split), recipe.significance)
+    )
+
+
 def titled_arithmetic(report: NodeReport, split: Split) -> list[Block]:
     return [Heading(words.question(report.tree.schema, split)), *arithmetic(report, split)]
 
 
-def explanation(report: NodeReport, splits: list[Split]) -> list[Block]:
+def explanation(report: NodeReport, splits: list[Split], with_test: bool = False) -> list[Block]:
     """Return the whole report on a node, with the arithmetic of the given splits."""
     tree = report.tree
     blocks: list[Block] = [Paragraph(node_summary(tree, report.index)), Paragraph(headline(report)), *remarks(report)]
     if report.candidates:
         blocks.append(candidate_table(report))
     for split in splits:
-        blocks += titled_arithmetic(report, split)
+        blocks += [*titled_arithmetic(report, split), *(chance(report, split) if with_test else ())]
     return blocks

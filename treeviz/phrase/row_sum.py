@@ -142,7 +142,9 @@ def the_row(row_sum: RowSum) -> list[Block]:
     blocks: list[Block] = [Paragraph(sentences(actual(schema, row_sum.row.y.item()), seen[row_sum.is_unseen]))]
     if cells:
         blocks.append(aside(msg("The row has {values}.", values=listed(cells, MAX_VALUES))))
-    splits = (node.split for tree in row_sum.model.trees for node in tree.nodes[:1] if node.split)
+    splits = (
+        node.split for tree in row_sum.model.trees for node in tree.nodes[:1] if node.split and not tree.has_surrogates
+    )
     if any(np.isnan(values[k]) for k in asked) and any(split.missing is None for split in splits):
         blocks.append(aside(sentences(MISSING_VALUES, msg("The list names the heaviest."))))
     return blocks

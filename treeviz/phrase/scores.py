@@ -108,7 +108,7 @@ def range_of_rates(leaves: Leaves) -> Text:
 def cross_validated_score(table: Table, folds: FoldScores) -> Text:
     phrases, target = wording(table.schema), table.schema.target
     score = phrases.score(float(folds.mean))
-    if not table.schema.classes:
+    if not table.schema.classes or target.costs:
         return msg("Its cross-validated {measure} is {score}.", measure=phrases.score_name, score=score)
     guess = target.best_constant(table.outcomes)
     baseline = phrases.score(table.outcomes.mean_of(table.y == guess))

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+import numpy as np
+
 from treeviz.data.feature import Label
 from treeviz.data.schema import Schema
 from treeviz.data.target import Target
@@ -13,7 +15,7 @@ from treeviz.explain.results import Results
 from treeviz.files.units import with_unit
 from treeviz.messages import Message, Text, amount, joined, msg, plural, shorten, shorten_among
 from treeviz.phrase.document import Equation, Fraction
-from treeviz.phrase.numbers import number, percent, quantity
+from treeviz.phrase.numbers import cost, number, percent, quantity
 
 
 class Wording(ABC):
@@ -131,11 +133,11 @@ class ClassWording(Wording):
         return class_counts(tree, index, max_classes=20)
 
     def fit(self, tree: Tree, node: Node) -> Text:
-        return msg("{share} right", share=percent(max(node.answer)))
+        return msg("{share} right", share=percent(node.answer[int(self.target.decide(np.array(node.answer)))]))
 
     def row_prediction(self, path: DecisionPath) -> Message:
         sentence = msg("For this row the tree predicts {target} = {prediction}, with probability {chance}.")
-        return sentence.given(chance=percent(path.answer.max()))
+        return sentence.given(chance=percent(path.answer.item(int(path.prediction))))
 
     def test_score(self, results: Results) -> Text:
         return plural(
@@ -175,6 +177,53 @@ class ClassWording(Wording):
     def validation_equation(self, name: Text, errors: float, rows: int) -> Equation:
         share = Fraction(f"{rows - round(errors):,}", f"{rows:,}")
         return Equation(name, [[share]], self.validation_figure(errors, rows))
+
+
+class CostWording(ClassWording):
+    """With costs, a score is the share saved of what always guessing costs, and an error is the cost per row."""
+
+    score_name = msg("cost saving")
+    score_axis = msg("Cost saving against guessing (higher is better)")
+    error_name = msg("cost per row")
+    error_axis = msg("Cost per row (lower is better)")
+    error_ticks = ""
+    on_own_rows = msg("costs {score} less than guessing on its own rows")
+    validation_measure = msg("cost")
+
+    def score(self, value: float) -> str:
+        return percent(value).replace("-", "−")
+
+    def error(self, value: float) -> str:
+        return number(value)
+
+    def _against_guessing(self, sentence: Message, results: Results) -> Text:
+        guess = shorten(self.target.show(results.guess), 20)
+        return sentence.given(cost=cost(results.cost), guess=guess, baseline=cost(results.baseline_cost))
+
+    def test_score(self, results: Results) -> Text:
+        sentence = plural(
+            "Its errors on {count} test row cost {cost}; always guessing {guess} costs {baseline}.",
+            "Its errors on {count} test rows cost {cost}; always guessing {guess} costs {baseline}.",
+            results.table.size,
+        )
+        return self._against_guessing(sentence, results)
+
+    def results(self, results: Results, rows: Text) -> Text:
+        sentence = (
+            msg("On {rows}, the tree's errors cost {cost}. Always guessing {guess} costs {baseline}.")
+            if results.is_of_tree
+            else msg("On {rows}, the model's errors cost {cost}. Always guessing {guess} costs {baseline}.")
+        )
+        return self._against_guessing(sentence.given(rows=rows), results)
+
+    def validation_score(self, score: float, rows: int) -> str:
+        return self.score(score)
+
+    def validation_figure(self, errors: float, rows: int) -> str:
+        return cost(errors)
+
+    def validation_equation(self, name: Text, errors: float, rows: int) -> Equation:
+        return Equation(name, [[msg("Σ cost of each error")]], self.validation_figure(errors, rows))
 
 
 class NumberWording(Wording):
@@ -265,6 +314,8 @@ class NumberWording(Wording):
 
 
 def wording(schema: Schema) -> Wording:
+    if schema.target.costs:
+        return CostWording(schema.target)
     return ClassWording(schema.target) if schema.task == "classification" else NumberWording(schema.target)
 
 

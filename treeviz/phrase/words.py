@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import chain
+from math import log
 from typing import assert_never
 
 from treeviz.data.feature import Feature
@@ -14,7 +15,7 @@ from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Rule, rule_of
 from treeviz.explain.report import Scale
 from treeviz.messages import Message, Text, joined, msg, one_of, plural, shorten, shorten_among
-from treeviz.phrase.numbers import number
+from treeviz.phrase.numbers import number, p_value
 from treeviz.phrase.targets import prediction
 
 EVERY_CATEGORY = 10**9
@@ -52,13 +53,18 @@ def which_is_better(score: Text, is_lower_better: bool) -> Text:
 
 def axis_title(scale: Scale) -> Text:
     name = scale_name(scale)
-    is_in_bits = scale.criterion.is_in_bits and not scale.by_ratio
+    is_in_bits = scale.criterion.is_in_bits and not (scale.by_ratio or scale.by_significance)
     return which_is_better(msg("{score}, bits", score=name) if is_in_bits else name, scale.is_remainder)
+
+
+def score_figure(scale: Scale, value: float) -> str:
+    """Format a score for a sentence, in which a significance stands as its p."""
+    return p_value(-value * log(10)) if scale.by_significance else number(value)
 
 
 def score(scale: Scale, value: float) -> Text:
     """State a score with its value, in words that can follow "wins with"."""
-    return scale.quantity().in_sentence.given(value=number(value))
+    return scale.quantity().in_sentence.given(value=score_figure(scale, value))
 
 
 def all_of(conditions: Iterable[Text]) -> Text:

@@ -273,7 +273,7 @@ def _answers_of_nodes(tree: Tree, first: Sequence[int]) -> tuple[dict[int, int],
     A choice is a class or, for regression, a node that predicts the number.
     """
     if tree.schema.classes:
-        return {node: tree.nodes[node].majority for node in first}, tuple(range(len(tree.schema.classes)))
+        return {node: tree.predicted_class(node) for node in first}, tuple(range(len(tree.schema.classes)))
     by_text: dict[str, int] = {}
     for node in [*first, *islice((k for k in range(len(tree)) if not tree.nodes[k].children), MAX_CHOICES)]:
         by_text.setdefault(prediction(tree, node), node)

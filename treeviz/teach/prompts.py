@@ -6,7 +6,7 @@ import numpy as np
 
 from treeviz.data.table import Table
 from treeviz.engine.pruning.cost_complexity import WeakestLink, counts_errors
-from treeviz.engine.pruning.pessimistic import estimated_errors
+from treeviz.engine.pruning.pessimistic import estimated_errors, weight_and_errors
 from treeviz.engine.pruning.validation import Trial
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
@@ -224,7 +224,7 @@ def _for_a_link(case: PruningCase) -> list[Block]:
 
     def risk(index: int) -> str:
         node = tree.nodes[index]
-        return f"{node.errors / node.weight if by_errors else tree.impurity(index):,.6g}"
+        return f"{tree.errors(node) / node.weight if by_errors else tree.impurity(index):,.6g}"
 
     impurity = tree.recipe.measure.title if tree.schema.classes else msg("Mean squared error")
     title = msg("Error rate") if by_errors else impurity
@@ -256,7 +256,7 @@ def _for_pruning(case: PruningCase) -> list[Block]:
         return _for_a_trial(tree, step, case.validation)
 
     def limit(index: int) -> str:
-        return number(estimated_errors(tree.nodes[index].weight, tree.nodes[index].errors, tree.recipe.confidence))
+        return number(estimated_errors(*weight_and_errors(tree, tree.nodes[index]), tree.recipe.confidence))
 
     meaning = Paragraph(pruning.estimate_meaning(tree), "aside")
     return [_node_table(tree, step.node, "U(N, e)", limit), meaning, Paragraph(pruning.rule(tree))]

@@ -77,14 +77,18 @@ def _named_directly(heights: Mapping[str, Floats], share: float, values: Mapping
 
 
 def node_on_curves(report: NodeReport) -> Figure:
-    tree, node, classes = report.tree, report.node, report.tree.schema.classes
-    position = node.majority if len(classes) > 2 else len(classes) - 1
+    tree, classes = report.tree, report.tree.schema.classes
+    counts = tree.scored_counts(report.node)
+    shares = (counts / counts.sum()).tolist()
+    position = tree.predicted_class(report.index) if len(classes) > 2 else len(classes) - 1
     if len(classes) > 2:
         title = msg("Share of {label} (the others keep their ratio)", label=label(classes[position]))
     else:
         title = msg("Share of rows with {outcome}", outcome=label(outcome(tree.schema, position), 60))
+    if tree.cost_factors is not None:
+        title = msg("{share}, weighted by cost", share=title)
     shown = dict.fromkeys([ENTROPY.name, GINI.name, tree.recipe.criterion])
-    share, curves = node.answer[position], Curves(others=(*node.answer[:position], *node.answer[position + 1 :]))
+    share, curves = shares[position], Curves(others=(*shares[:position], *shares[position + 1 :]))
     heights = {measure: curves.of_share(measure, _SHARES) for measure in shown}
     values = {measure: float(curves.of_share(measure, share)) for measure in shown}
     peak = max(each.max() for each in heights.values())

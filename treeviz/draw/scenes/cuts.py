@@ -9,7 +9,7 @@ from treeviz.engine.splits import Partition, Threshold
 from treeviz.explain.calculation import Calculation
 from treeviz.explain.report import NodeReport
 from treeviz.explain.sweep import Outcome, criteria_shown, moves, sweep
-from treeviz.messages import amount, joined, msg, plural, shorten_among, tr
+from treeviz.messages import Text, amount, joined, msg, plural, shorten_among
 from treeviz.phrase import words
 from treeviz.phrase.escape import printable
 from treeviz.phrase.numbers import number, quantity, size_of
@@ -37,6 +37,9 @@ class Figures:
     def _has_own_score(self) -> bool:
         return self.report.scale.by_ratio or self.report.scale.is_remainder
 
+    def _size(self, weight: float) -> Text:
+        return size_of(self.report.tree, weight, self.report.is_weighted)
+
     def gain(self, calculation: Calculation) -> float:
         return self.report.scale.factor * calculation.gain
 
@@ -44,7 +47,7 @@ class Figures:
         groups = [outcome[criterion].branches[position] for criterion in self.criteria]
         group, split = groups[0], outcome[self.criteria[0]].split
         impurities = (each.impurity if self.schema.classes else each.loss for each in groups)
-        figures = [size_of(self.report.tree, group.weight)]
+        figures = [self._size(group.weight)]
         if not self.schema.classes:
             figures.append(msg("mean {value}", value=quantity(group.mean, self.report.node.spread)))
         measures = [f"{each.title} {number(value)}" for each, value in zip(self.criteria, impurities, strict=True)]
@@ -73,8 +76,11 @@ class Figures:
 
     def missing(self, outcome: Outcome) -> str:
         unknown = round(outcome[self.criteria[0]].unknown, 9)
-        size = size_of(self.report.tree, unknown)
-        return tr("No value, so down every branch: {size}", size=size) if unknown else ""
+        if self.report.training.recipe.rules.has_surrogates:
+            sentence = msg("No value, so placed by a surrogate or the larger side: {size}")
+        else:
+            sentence = msg("No value, so down every branch: {size}")
+        return str(sentence.given(size=self._size(unknown))) if unknown else ""
 
 
 def sweep_scene(figures: Figures, split: Threshold, axis: Axis) -> Scene:

@@ -177,6 +177,8 @@ def region(tree: Tree, index: int, axes: dict[int, Axis]) -> Scene:
     if not tree.schema.classes:
         up = [(axes[TARGET].at(node.answer[0]),) * 2]
     return {
-        "colour": palette.class_colours(tree.schema)[node.majority] if tree.schema.classes else palette.ACCENT,
+        "colour": palette.class_colours(tree.schema)[tree.predicted_class(index)]
+        if tree.schema.classes
+        else palette.ACCENT,
         "boxes": [(*x, *y) for x in across for y in up if x[0] < x[1] and (y[0] < y[1] or not tree.schema.classes)],
     }

@@ -12,7 +12,16 @@ from treeviz.data.feature import Feature
 from treeviz.draw.scenes import scores
 from treeviz.draw.scenes.cuts import Figures, moves_scene, sweep_scene
 from treeviz.draw.scenes.plane import MAX_TICKS, TARGET, Axis, Scene, axis_scene, column, inks, inks_of, region
-from treeviz.engine.splits import NO_BRANCH, Partition, Presence, Split, Threshold, values_present
+from treeviz.engine.splits import (
+    Intervals,
+    Partition,
+    Presence,
+    Split,
+    Threshold,
+    own_branches,
+    thresholds_of,
+    values_present,
+)
 from treeviz.explain.dots import MAX_DOTS, Dots, dots
 from treeviz.explain.regions import features_to_plot
 from treeviz.explain.report import NodeReport
@@ -124,7 +133,7 @@ class _Rows:
         is_narrow = near.high / 2 - near.low / 2 < CLOSE_UP * (whole.high / 2 - whole.low / 2)
         axis = near if is_narrow else whole
         # A threshold that is one of the values would run through its own dots.
-        return replace(axis, jitter=0) if split and split.as_threshold and split.as_threshold.slack else axis
+        return replace(axis, jitter=0) if split and split.as_threshold and split.as_threshold.slack > 0 else axis
 
     @cached_property
     def across(self) -> int:
@@ -153,13 +162,13 @@ class _Rows:
 
     def _lines(self, split: Split) -> list[float]:
         axis = self.axes[split.feature]
-        if split.as_threshold:
-            return [axis.at(split.as_threshold.value)]
+        if not axis.feature.is_categorical:
+            return [axis.at(cut.value) for cut in thresholds_of(split)]
         changes = np.flatnonzero(np.diff(split.branch_of(np.array(axis.codes)))) + 1
         return [axis.at(edge) for edge in changes.tolist() if len(changes) < MAX_TICKS]
 
     def _branches(self, split: Split, values: Floats) -> list[int]:
-        return np.where(np.isnan(values), NO_BRANCH, split.branch_of(values)).tolist()
+        return own_branches(split, values).tolist()
 
     def split_scene(self, split: Split) -> Scene:
         outcome = outcome_of(self.report, split)
@@ -230,12 +239,14 @@ def control(report: NodeReport, split: Split | None, is_binary: bool) -> Scene:
     """Return every split that the user can drag this one to. If the tree `is_binary`, categories can change sides."""
     rows = _Rows(report, split, Purpose.CUT)
     match split:
+        case Threshold() if split.missing is not None and report.training.recipe.merges:
+            return {}  # A dragged cut would leave the missing values without their branch.
         case Threshold():
             return {"sweep": sweep_scene(rows.figures, split, rows.axis(split.feature))}
         case Partition() if split.branches == 2 and is_binary:
             moves = moves_scene(rows.figures, split)
             return {"moves": moves} if any(move["after"] for move in moves) else {}
-        case Partition() | Presence() | None:
+        case Partition() | Presence() | Intervals() | None:
             return {}
         case _:
             assert_never(split)

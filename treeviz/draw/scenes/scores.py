@@ -17,6 +17,7 @@ _MARKS = {
     Verdict.TIED: msg("★ tie"),
     Verdict.BELOW_AVERAGE: msg("low gain"),
     Verdict.LOW_GAIN: msg("low gain"),
+    Verdict.CHANCE: msg("may be chance"),
     Verdict.PENALISED: msg("no gain"),
     Verdict.NOT_DRAWN: msg("not drawn"),
     Verdict.FEW_ROWS: msg("too few rows"),
@@ -27,6 +28,8 @@ _MARKS = {
 
 def _meaning(scale: Scale) -> Text:
     """Look up a score in the glossary. A score that has no entry is explained by the entry of its impurity."""
+    if scale.by_significance:
+        return msg("p is the chance of so large a difference if the feature did not matter. 2 here is a p of 0.01.")
     terms, name = scale.criterion.glossary, scale.quantity().title.english
     term = next((each for each in terms if each.name.english == name), terms[0])
     return words.titled(term.name, term.meaning)

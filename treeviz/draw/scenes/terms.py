@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviz.arrays import Floats
-from treeviz.data.schema import Schema
 from treeviz.draw import palette
 from treeviz.draw.scenes.plane import SIDE, Scene
 from treeviz.draw.waterfall import direction_colours
 from treeviz.engine.contributions import SplitPart
 from treeviz.engine.ensembles.ensemble import Combination
-from treeviz.engine.splits import NO_BRANCH, Split
+from treeviz.engine.routing import parts_taken
+from treeviz.engine.tree import Tree
 from treeviz.explain.contributions import RowContributions
 from treeviz.explain.row_sum import RowSum
 from treeviz.messages import Text, joined, msg, tr
@@ -99,11 +99,11 @@ def scene(row_sum: RowSum, output: int) -> Scene:
     }
 
 
-def _side_taken(schema: Schema, split: Split, row: Floats) -> Text:
-    """Name the branch that a row would take at a split, or all its branches if it has no one branch."""
-    value = row[[split.feature]]
-    branch = NO_BRANCH if np.isnan(value) and split.missing is None else split.branch_of(value).item()
-    return words.branches(schema, split) if branch == NO_BRANCH else words.branch(schema, split, branch)
+def _side_taken(tree: Tree, index: int, row: Floats) -> Text:
+    """Name the branch that a row would take at a node, or all its branches if it has no one branch."""
+    split, taken = tree.nodes[index].split, np.flatnonzero(parts_taken(tree, index, row[:, None]))
+    assert split
+    return words.branch(tree.schema, split, taken.item()) if len(taken) == 1 else words.branches(tree.schema, split)
 
 
 def of_feature(found: RowContributions, trees: list[list[SplitPart]]) -> Scene:
@@ -116,8 +116,8 @@ def of_feature(found: RowContributions, trees: list[list[SplitPart]]) -> Scene:
 
     def line(parts: list[SplitPart], amount: float, total: float) -> Scene:
         tree, first = model.trees[parts[0].member], parts[0]
-        splits = dict.fromkeys(tree.nodes[part.node].split for part in parts)
-        asked = joined((_side_taken(tree.schema, split, found.row) for split in splits if split), msg("; "))
+        nodes = {tree.nodes[part.node].split: part.node for part in parts}  # one for each split
+        asked = joined((_side_taken(tree, index, found.row) for index in nodes.values()), msg("; "))
         where = (
             msg("{branch}, {place}", branch=asked, place=words.place(tree, first.node))
             if len(model.trees) == 1

@@ -13,6 +13,7 @@ from itertools import islice
 import numpy as np
 
 from treeviz.arrays import Bools, Floats
+from treeviz.data.costs import with_costs
 from treeviz.engine.ensembles.ensemble import Boosting, Combination, GrownEnsemble, StopReason, is_constant
 from treeviz.engine.fitting import fit
 from treeviz.engine.prediction import importances, predict
@@ -135,7 +136,12 @@ class AdaBoost(GrownEnsemble):
 
 
 def adaboost(whole: Training, settings: Boosting, progress: Progress = silent) -> AdaBoost:
-    """Run AdaBoost. A last tree that is no better than chance is kept, with an α of 0, so that it can be shown."""
+    """Run AdaBoost. A last tree that is no better than chance is kept, with an α of 0, so that it can be shown.
+
+    A vote gives no probability that costs could weigh, so they set the first weights instead, as class weights do.
+    """
+    whole = whole.for_search
+    whole = replace(whole, table=with_costs(whole.table, ()))
     weights, made = _first_weights(whole), []
     for round_ in range(settings.rounds):
         tree = fit(_weighted(whole, weights), None, part_of(progress, round_, settings.rounds))

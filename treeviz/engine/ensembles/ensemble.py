@@ -101,6 +101,10 @@ class Ensemble(ABC):
     def features_used(self) -> set[int]:
         return {feature for tree in self.trees for feature in tree.features_used}
 
+    @property
+    def features_read(self) -> set[int]:
+        return {feature for tree in self.trees for feature in tree.features_read}
+
     def term(self, round_: int, x: Floats) -> Floats:
         """Return what one round adds to the totals."""
         trees, first = self.trees_of(round_), round_ * self.trees_a_round

@@ -93,9 +93,7 @@ def _grown(training: Training, progress: Progress) -> Tree:
     if undone := _pruned(tree, sums, rules) if rules.gamma else []:
         tree = tree.cut(undone, Reason.PRUNED)
         tree = with_scores(tree, tree.answers[:, 0])
-    pairs = zip(tree.schema.features, training.table.has_missing.tolist(), strict=True)
-    features = tuple(replace(feature, names_missing=True) if lacks else feature for feature, lacks in pairs)
-    return replace(tree, schema=replace(tree.schema, features=features))
+    return replace(tree, schema=training.table.schema_naming_missing)
 
 
 @dataclass(frozen=True, eq=False)

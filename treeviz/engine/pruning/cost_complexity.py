@@ -11,6 +11,8 @@ from treeviz.engine.pruning.steps import Pruning, PruningStep
 from treeviz.engine.tree import Reason, Tree
 from treeviz.numerics import TOLERANCE
 
+ROUNDING = 1e-15  # what is left of a share of the root's risk that should be 0
+
 
 @dataclass(frozen=True)
 class WeakestLink(PruningStep):
@@ -25,7 +27,7 @@ class WeakestLink(PruningStep):
 
 
 def counts_errors(tree: Tree, by_errors: bool) -> bool:
-    """Tell whether risk counts misclassified rows.
+    """Tell whether risk counts misclassified rows, or their cost.
 
     For regression it is the squared error, whatever `by_errors` says.
     """
@@ -33,17 +35,22 @@ def counts_errors(tree: Tree, by_errors: bool) -> bool:
 
 
 def root_risk(tree: Tree, by_errors: bool) -> float:
-    """Return the root's risk per row: the share that is misclassified, or the impurity."""
+    """Return the root's risk per row: the share that is misclassified, their cost, or the impurity."""
     root = tree.nodes[0]
-    return root.errors / root.weight if counts_errors(tree, by_errors) else tree.impurity(0)
+    return tree.errors(root) / root.weight if counts_errors(tree, by_errors) else tree.impurity(0)
+
+
+def relative_risks(tree: Tree, by_errors: bool) -> list[float]:
+    """Return each node's risk as a leaf, as a share of the root's."""
+    risks = np.array([*map(tree.errors, tree.nodes)]) if counts_errors(tree, by_errors) else tree.relative_losses
+    return (risks / (risks[0] or 1)).tolist()
 
 
 class _Links:
     """This holds each node's risk as a leaf, and the risk and the number of leaves of its subtree."""
 
     def __init__(self, tree: Tree, by_errors: bool) -> None:
-        risks = np.array([n.errors for n in tree.nodes]) if counts_errors(tree, by_errors) else tree.relative_losses
-        self.own: list[float] = (risks / (risks[0] or 1)).tolist()
+        self.own = relative_risks(tree, by_errors)
         self.kept, self.leaves = tree.totals(self.own), [int(count) for count in tree.totals([1] * len(tree))]
 
     def strength(self, index: int) -> float:
@@ -95,8 +102,8 @@ def weakest_links(tree: Tree, by_errors: bool = False, spared: Container[int] = 
     return Pruning(tree, steps)
 
 
-def is_within(alphas: Floats, limit: float) -> np.ndarray:
-    return alphas <= limit * (1 + TOLERANCE)
+def is_within(alphas: Floats | float, limit: float) -> np.ndarray:
+    return np.less_equal(alphas, limit * (1 + TOLERANCE) + ROUNDING)
 
 
 def steps_within(path: Pruning[WeakestLink], limit: float) -> int:

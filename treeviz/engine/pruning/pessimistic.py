@@ -2,15 +2,14 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from math import sqrt
-from statistics import NormalDist
 
 import numpy as np
 
 from treeviz.engine.growth import Grower
 from treeviz.engine.progress import Progress, silent
 from treeviz.engine.pruning.steps import Pruning, PruningStep
-from treeviz.engine.routing import Frontier, splits_of
+from treeviz.engine.routing import Frontier
+from treeviz.engine.significance import wilson_interval
 from treeviz.engine.split_rules import SLACK
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Node, Reason, Tree
@@ -38,30 +37,35 @@ def estimated_errors(weight: float, errors: float, confidence: float) -> float:
         return without_errors + errors * (estimated_errors(weight, 1, confidence) - without_errors)
     if errors + 0.5 >= weight:
         return max(weight, errors)
-    z, rate = NormalDist().inv_cdf(1 - confidence), (errors + 0.5) / weight
-    reach = z * sqrt(rate * (1 - rate) / weight + z * z / (4 * weight * weight))
-    return weight * (rate + z * z / (2 * weight) + reach) / (1 + z * z / weight)
+    return weight * wilson_interval((errors + 0.5) / weight, weight, confidence)[1]
+
+
+def weight_and_errors(tree: Tree, node: Node) -> tuple[float, float]:
+    """Return the N and the e of a leaf's estimate. With costs, a row counts as often as it did in the search."""
+    if not tree.schema.target.costs:
+        return node.weight, tree.errors(node)
+    counts, predicted = tree.scored_counts(node), tree.schema.target.decide(np.array(node.answer))
+    return float(counts.sum()), float(np.delete(counts, int(predicted)).sum())
 
 
 class _Pruner:
     def __init__(self, training: Training, tree: Tree, confidence: float, raising: bool) -> None:
-        self.training, self.confidence, self.raising = training, confidence, raising
+        self.tree, self.confidence, self.raising = tree, confidence, raising
         self.grower, self.scratch = Grower(training, tree), Grower(training, tree)
         self.nodes = self.grower.nodes
         self.estimates: dict[int, float] = {}  # the estimated errors of each subtree that is done
 
     def estimate(self, node: Node) -> float:
-        return estimated_errors(node.weight, node.errors, self.confidence)
+        return estimated_errors(*weight_and_errors(self.tree, node), self.confidence)
 
     def recount(self, frontier: Frontier, top: Node) -> dict[int, Node] | None:
         """Refit the subtree under `top` to a frontier's rows, or return None if it has no branch for some of them."""
-        counted = {frontier.nodes.item(): top}
+        counted = [frontier.nodes.item()]
         nodes, pending = self.scratch.nodes, [frontier]
         nodes[frontier.nodes.item()] = top
         while pending:
             frontier = pending.pop()
-            splits, children = splits_of([nodes[index] for index in frontier.nodes.tolist()])
-            division = self.training.divide(frontier, splits, children)
+            division = self.scratch.divide(frontier)
             if division.stranded.any():
                 return None
             for parent in frontier.nodes.tolist():
@@ -75,11 +79,12 @@ class _Pruner:
                     reason = old.reason if is_as_before else Reason.PRUNED if new.rows else Reason.EMPTY
                     is_inner = old.children and new.rows
                     new = new.with_split_of(old) if is_inner else new._replace(reason=reason)
-                    nodes[index] = counted[index] = new
+                    nodes[index] = new
+                    counted.append(index)
                 inner = below.only(np.array([bool(nodes[index].children) for index in below.nodes.tolist()]))
                 if len(inner):
                     pending.append(inner)
-        return counted
+        return {index: nodes[index] for index in counted}
 
     def decide(self, frontier: Frontier) -> Estimate:
         index = frontier.nodes.item()

@@ -10,11 +10,12 @@ from treeviz.engine.criteria import gain_ratio
 from treeviz.engine.recipes import Recipe
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.blocks import RunBlock
-from treeviz.engine.search.counting import counted_blocks, worth_counting
+from treeviz.engine.search.chaid import Merging
+from treeviz.engine.search.counting import blocks
 from treeviz.engine.search.gradients import gradient_order, gradient_subsets, gradient_thresholds
 from treeviz.engine.search.screening import screen
-from treeviz.engine.search.sorting import sorted_blocks
 from treeviz.engine.search.splitters import SPLITTERS, CandidateSplits, SplitMaker, in_order, thresholds
+from treeviz.engine.significance import Observations
 from treeviz.engine.split_rules import XGBoostRules, cut_penalty
 from treeviz.engine.splits import Split
 from treeviz.engine.training import Training
@@ -35,24 +36,20 @@ class Scores:
     """
 
     def __init__(self, training: Training, frontier: Frontier) -> None:
+        training = training.for_search
         self.training, self.frontier, self.sums = training, frontier, training.sums(frontier)
         shape = len(frontier), len(training.table.x)
         self.gain = np.full(shape, -np.inf)  # stays -inf where the feature has no split
         self.split_info = np.zeros(shape)
         self.cuts = np.zeros(shape, dtype=np.int64)  # how many thresholds the feature pays for
         self.penalty = np.zeros(shape)
+        self.log_worth = np.zeros(shape)  # CHAID's score
         self.distinct = np.zeros(shape, dtype=np.int64)
         self.units = self.sums.gain_units
         self.impurities = self.sums.impurities(training.recipe.measure.impurity)
         self.tolerance = training.recipe.rules.tolerance(self.impurities)
         self._makers: list[SplitMaker] = []
         self._maker, self._place = np.zeros((2, *shape), dtype=np.int64)
-
-    def _blocks(self, wanted: Bools) -> Iterator[RunBlock]:
-        training, frontier, sums = self.training, self.frontier, self.sums
-        if (is_counted := worth_counting(training, frontier, sums, wanted)).any():
-            yield from counted_blocks(training, frontier, sums, wanted & is_counted)
-        yield from sorted_blocks(training, frontier, sums, wanted & ~is_counted)
 
     def candidates(self, wanted: Bools) -> Iterator[tuple[RunBlock, CandidateSplits]]:
         """Yield the candidate splits of the wanted (node, feature) pairs, each from the splitter that suits its
@@ -62,7 +59,7 @@ class Scores:
         categorical, ordinal = table.is_categorical, table.is_ordinal & recipe.is_binary
         kinds = zip((~categorical, ordinal, categorical & ~ordinal), _splitters(recipe), strict=True)
         for kind, splitter in (each for each in kinds if each[0].any()):
-            for block in self._blocks(wanted & kind):
+            for block in blocks(self.training, self.frontier, self.sums, wanted & kind):
                 self.distinct[block.nodes, block.features] = block.run_counts
                 for candidates in splitter(block):
                     yield block, candidates
@@ -70,6 +67,9 @@ class Scores:
     def fill(self, wanted: Bools) -> None:
         """Score the wanted (node, feature) pairs. For each, keep the first candidate that ties for the best gain."""
         recipe = self.training.recipe
+        if recipe.merges:
+            self._fill_by_merging(wanted)
+            return
         for block, candidates in self.candidates(wanted):
             nodes, features = cells = block.nodes[candidates.pairs], block.features[candidates.pairs]
             starts = bounds_of(candidates.counts)[:-1]
@@ -86,13 +86,41 @@ class Scores:
             self._maker[cells], self._place[cells] = len(self._makers), np.arange(len(best))
             self._makers.append(candidates.splits(best))
 
+    def _fill_by_merging(self, wanted: Bools) -> None:
+        """Score each wanted pair by the one split that CHAID's merging leaves."""
+        splits: list[Split] = []
+        self._makers.append(splits.__getitem__)
+        for node in np.flatnonzero(wanted.any(axis=1)).tolist():
+            rows, entries = self.frontier.at(node), np.arange(*self.frontier.bounds[node : node + 2])
+            observations = Observations(self.training, rows)
+            for feature in np.flatnonzero(wanted[node]).tolist():
+                merging, cell = Merging(self.training, rows, observations, feature), (node, feature)
+                self.distinct[cell] = len(merging.categories)
+                if len(merging.groups) > 1 and merging.has_enough_rows:
+                    self.gain[cell], self.log_worth[cell] = self._gain(node, entries, merging.split), merging.score
+                    self._maker[cell], self._place[cell] = len(self._makers) - 1, len(splits)
+                    splits.append(merging.split)
+
+    def _gain(self, node: int, entries: Ints, split: Split) -> float:
+        """Return the gain of a split that has a branch for every entry of a node, or -inf if a branch is too light."""
+        sums, training = self.sums, self.training
+        branches = split.branch_of(training.table.x[split.feature, self.frontier.rows[entries]])
+        parts, loss = sums.grouped(entries, branches, split.branches), training.recipe.measure.loss
+        lightest = sums.weight(parts).min() / sums.totals[node] * sums.node_weights[node]
+        if lightest < training.min_weights[self.frontier.trees[node]]:
+            return -np.inf
+        before, after = (loss(sums.measurable(each)).sum() for each in (sums.of_nodes[:, [node]], parts))
+        return max(0.0, (before - after) / sums.totals[node])
+
     @property
     def net_gain(self) -> Floats:
         return self.gain - self.penalty
 
     @property
     def merit(self) -> Floats:
-        """Return the score by which the features compete: the gain ratio or the gain, after any penalty."""
+        """Return the score by which the features compete: the gain ratio or the gain, after any penalty, or CHAID's."""
+        if self.training.recipe.merges:
+            return self.log_worth
         gain = self.net_gain
         return gain_ratio(gain, self.split_info) if self.training.recipe.by_ratio else gain
 
@@ -107,6 +135,7 @@ class Selection:
     valid: Bools  # the feature has a split within the limits
     average: Floats  # the gain that a feature must reach, for each node
     reaches_average: Bools
+    is_significant: Bools
     gains_enough: Bools
     leading: Bools  # the winner, which is the first one marked, and the features that tie with it
     winners: Ints  # -1 where the node stays a leaf
@@ -127,7 +156,7 @@ def search_for_winners(training: Training, frontier: Frontier, wanted: Bools | N
     """
     scores = Scores(training, frontier)
     wanted = np.ones(scores.gain.shape, dtype=bool) if wanted is None else wanted
-    if training.recipe.can_be_screened and (screening := screen(training, frontier, scores.sums, wanted)):
+    if training.recipe.can_be_screened and (screening := screen(scores.training, frontier, scores.sums, wanted)):
         looks_best = screening.estimates.argmax(axis=1)[:, None] == np.arange(wanted.shape[1])
         first = wanted & (looks_best | np.isposinf(screening.ceilings))
         scores.fill(first)
@@ -160,8 +189,9 @@ def choose(scores: Scores, allowed: Bools | bool = True) -> Selection:
     if not (recipe.rules.splits_without_gain and recipe.measure.splits_without_gain):
         gains_enough = gains_enough & (score > tolerance)
 
-    competing = np.where(reaches_average & gains_enough, score, -np.inf)
+    is_significant = score >= -np.log10(recipe.significance) if recipe.merges else valid
+    competing = np.where(reaches_average & is_significant & gains_enough, score, -np.inf)
     top = competing.max(axis=1, keepdims=True)
     leading = np.isfinite(competing) & (competing >= top - np.maximum(tolerance, TOLERANCE * top))
     winners = np.where(leading.any(axis=1), leading.argmax(axis=1), -1)
-    return Selection(valid, average, reaches_average, gains_enough, leading, winners)
+    return Selection(valid, average, reaches_average, is_significant, gains_enough, leading, winners)

@@ -12,6 +12,7 @@ from treeviz.data.sums import Sums
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.blocks import Amounts, RunBlock
 from treeviz.engine.search.histograms import Histograms, histograms
+from treeviz.engine.search.sorting import sorted_blocks
 from treeviz.engine.training import Training
 
 MIN_COUNTED = 1_000  # a feature needs this many entries to pay for NumPy calls of its own
@@ -71,3 +72,10 @@ def counted_blocks(training: Training, frontier: Frontier, sums: Sums, wanted: B
             pairs, ranks = sums.weight(counted.sums).nonzero()
             if len(pairs):
                 yield CountedBlock(training, frontier, sums, counted, pairs, ranks)
+
+
+def blocks(training: Training, frontier: Frontier, sums: Sums, wanted: Bools) -> Iterator[RunBlock]:
+    """Yield blocks of the pairs that `wanted` marks, each found in the quicker way: by counting, or by sorting."""
+    if (is_counted := worth_counting(training, frontier, sums, wanted)).any():
+        yield from counted_blocks(training, frontier, sums, wanted & is_counted)
+    yield from sorted_blocks(training, frontier, sums, wanted & ~is_counted)

@@ -18,7 +18,7 @@ from treeviz.arrays import Floats, Ints
 from treeviz.engine.criteria import ENTROPY
 from treeviz.engine.search.blocks import RunBlock
 from treeviz.engine.search.branch_sizes import allowed_cuts, allowed_multiway
-from treeviz.engine.splits import Partition, Split, Threshold
+from treeviz.engine.splits import Partition, Split
 from treeviz.numerics import TINY, x_log_x
 
 MAX_ENUMERATED = 12  # with up to this many categories every subset is tried, which makes 2,047 splits
@@ -40,8 +40,7 @@ class CandidateSplits:
 
 def thresholds(block: RunBlock) -> Iterator[CandidateSplits]:
     """Yield a candidate between each two neighbouring values of a numeric feature."""
-    table, rules = block.training.table, block.recipe.rules
-    yield _between_neighbours(block, lambda *neighbours: rules.threshold(table, Threshold.between(*neighbours)))
+    yield _between_neighbours(block, partial(block.recipe.rules.threshold, block.training.table))
 
 
 def in_order(block: RunBlock) -> Iterator[CandidateSplits]:
@@ -131,6 +130,8 @@ def sorted_by_mean(block: RunBlock) -> RunBlock:
     """Sort each pair's categories by their mean, or by their share of one class."""
     sums = block.sums
     component = sums.sorting_component(block.known)
+    if block.recipe.rules.sorts_by_first_class and len(block.training.table.schema.classes) == 2:
+        component[:] = 0
     means = np.concatenate(
         [
             own[component[block.run_pair[runs]], runs - runs[0]] / (sums.weight(own) + TINY)

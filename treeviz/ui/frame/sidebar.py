@@ -10,7 +10,7 @@ from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.files.reading import Reading
 from treeviz.importing.opening import is_model
 from treeviz.messages import Text, joined, msg, msg_as, plural, tr
-from treeviz.phrase import words
+from treeviz.phrase import costs, words
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.pruning import METHODS
 from treeviz.ui.pages.registry import MENU
@@ -97,10 +97,6 @@ def _criterion(study: Study) -> None:
         names[recipe.algorithm] = words.recipe_name(recipe)
     if len(names) > 1:
         pick(msg("Criterion"), names, recipe.algorithm, setter("algorithm"), st.radio)
-    if recipe.missing_values_caveat and study.parts.training.has_missing.any():
-        display.aside(recipe.missing_values_caveat)
-    elif recipe.caveat:
-        display.aside(recipe.caveat)
 
 
 def _program(study: Study) -> None:
@@ -184,6 +180,13 @@ def _holding_out(study: Study) -> None:
     )
 
 
+def _costs(study: Study) -> None:
+    """Say on every page what errors cost, since that changes what a leaf predicts."""
+    if study.schema.target.costs:
+        display.aside(costs.summary(study.schema))
+        controls.button(msg("Change the costs"), view_actions.change_view(tab="errors"), "evaluate", type="tertiary")
+
+
 def _other_settings(study: Study) -> Text:
     """Return a summary of the folded settings that differ from their defaults."""
     recipe, arguments = study.chosen_recipe, study.arguments
@@ -217,6 +220,7 @@ def show() -> None:
                 _size(study)
         with st.container():
             tree_in_use.note(study)
+            _costs(study)
         if shows_model:  # No other setting applies to it.
             return
         more = remounting.expander(tr("More settings"), "more")

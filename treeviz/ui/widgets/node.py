@@ -15,6 +15,7 @@ from treeviz.explain.report import NodeReport
 from treeviz.files.writing import as_csv
 from treeviz.messages import Text, msg, tr
 from treeviz.phrase import report as texts
+from treeviz.phrase import significance
 from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, preferences, rows
@@ -105,6 +106,16 @@ def _feature_choice(report: NodeReport, split: Split) -> None:
     pick(msg("Feature to calculate for"), names, split.feature, setter("feature"), label_visibility="collapsed")
 
 
+def _chance(report: NodeReport, split: Split) -> None:
+    """Offer the split's test of significance, unless that is the calculation itself."""
+    if report.scale.by_significance:
+        return
+    is_shown = session.current().view.chance
+    st.toggle(str(significance.TITLE), **controls.bound("chance", is_shown))
+    if is_shown:
+        display.show(*texts.chance(report, split)[1:])
+
+
 def presented(report: NodeReport) -> None:
     """Show the node's calculation line by line, for a presentation."""
     if not (split := chosen_split(report, session.current().view.feature)):
@@ -112,7 +123,9 @@ def presented(report: NodeReport) -> None:
         return
     _feature_choice(report, split)
     with st.container(key="beside"):
-        display.line_by_line(*texts.arithmetic(report, split))
+        display.line_by_line(
+            *texts.arithmetic(report, split), *(texts.chance(report, split) if session.current().view.chance else ())
+        )
 
 
 def worked_out(report: NodeReport, height: int) -> None:
@@ -127,7 +140,9 @@ def worked_out(report: NodeReport, height: int) -> None:
             with st.container(horizontal=True, gap="xsmall"):
                 _feature_choice(report, split)
                 preferences.notation(session.current(), "calculation", is_titled=False, width=225)
-            display.show(*texts.arithmetic(report, split), *texts.alternatives(report, split.feature), is_linked=True)
+            display.show(*texts.arithmetic(report, split), is_linked=True)
+            _chance(report, split)
+            display.show(*texts.alternatives(report, split.feature), is_linked=True)
         if report.candidates:
             display.show(Heading(msg("Every candidate")), texts.candidate_table(report))
         display.show(*texts.remarks(report))

@@ -56,7 +56,7 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
     schema, recipe, now = tree.schema.reworded(study.words), tree.recipe, study.schema.original
     state = start_trees.with_tree_remembered(study)
     study = Study(replace(state, view=with_defaults(state.view, Group.OWN_TREE)), study.private)
-    used = (schema.features[index] for index in tree.features_used)
+    used = (schema.features[index] for index in tree.features_read if schema.names[index] in study.columns)
     types: dict[Column, Treatment] = {
         each.name: treatment_of(each) for each in used if treatment_of(each) != treatment_of(now.column(each.name))
     }
@@ -74,10 +74,15 @@ def _with_settings_of(study: Study, tree: Tree) -> Study:
         "prune": recipe.prune or "none",
         "alpha": recipe.ccp_alpha if recipe.cp is None else recipe.cp,
         "confidence": recipe.confidence,
+        "costs": study.as_setting(schema.target),
     }
     for key, setting in SETTINGS.items():
         if setting.argument:
-            settings[key] = getattr(recipe, setting.argument) if setting.applies(RECIPES[recipe.algorithm]) else None
+            settings[key] = (
+                getattr(recipe, setting.argument)
+                if setting.applies(replace(RECIPES[recipe.algorithm], prune=recipe.prune))
+                else None
+            )
     for key in list(settings):  # settings that change nothing stay out of the URL
         if key not in ("algorithm", "depth", "leaves") and getattr(study.view, key) is None:
             without: dict[str, Any] = settings | {key: None}

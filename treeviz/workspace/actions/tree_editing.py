@@ -7,6 +7,7 @@ from treeviz.engine import tree_edits
 from treeviz.engine.editing import is_moved
 from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.merging import with_small_leaves_merged
+from treeviz.engine.resolving import resolve
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
 from treeviz.engine.tree_edits import EMPTY, EditMark, NodePath, TreeEdit, TreeEdits, is_within
@@ -108,7 +109,7 @@ class Workbench:
         # One category against the rest comes back from the browser as two groups.
         is_best = best and split in (
             best,
-            self.grown.training.resolve(ManualSplit.from_split(best), report.frontier.rows),
+            resolve(self.grown.training, ManualSplit.from_split(best), report.frontier),
         )
         after = self.guided(path, manual=None if is_best else manual, below=below)
         return after if after.report(path).node.split == (best if is_best else split) else None
@@ -119,7 +120,7 @@ class Workbench:
         If the feature changes, the algorithm grows the branches again, unless the visitor had built all of them.
         """
         report, edits = self.report(path), self.edits
-        split, own = self.grown.training.resolve(manual, report.frontier.rows), report.node.split
+        split, own = resolve(self.grown.training, manual, report.frontier), report.node.split
         if split is None or split == own:
             return self
         if own and self.is_decided_by_search(path):
@@ -163,7 +164,7 @@ class Workbench:
         feature = view.feature if view.feature in features else own.feature if own else features[0]
         assert feature is not None
         for manual in view.trials:
-            if manual.feature == feature and report.training.resolve(manual, report.frontier.rows):
+            if manual.feature == feature and resolve(report.training, manual, report.frontier):
                 return manual
         if own and (own.feature == feature or not self.attempt) and feature in report.best_splits:
             return ManualSplit.from_split(report.best_splits[feature])

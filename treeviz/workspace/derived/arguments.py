@@ -1,5 +1,6 @@
 """This module turns the settings of a view into the arguments of `grow`."""
 
+from dataclasses import replace
 from typing import Any
 
 from treeviz.data.schema import Schema
@@ -39,9 +40,10 @@ def arguments_of_grow(view: View, schema: Schema) -> dict[str, Any]:
         "class_weight": "balanced" if view.balanced and schema.classes else None,
         "root": schema.names[view.root] if view.root is not None and view.root < len(schema.names) else None,
     }
+    pruning = _pruning(view, algorithm)
     for name, setting in SETTINGS.items():
-        if setting.argument and setting.applies(algorithm):
+        if setting.argument and setting.applies(replace(algorithm, prune=pruning["prune"])):
             chosen[setting.argument] = getattr(view, name)
     arguments: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
-    arguments |= {"max_depth": _max_depth(view, algorithm), **_pruning(view, algorithm)}
+    arguments |= {"max_depth": _max_depth(view, algorithm), **pruning}
     return {name: value for name, value in arguments.items() if value != getattr(algorithm, name)}

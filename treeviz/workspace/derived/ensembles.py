@@ -52,10 +52,6 @@ def _forest(table: Table, recipe: Recipe, size: int, features: int | None, seed:
     return grow_forest(Training(rows, recipe), size, features, seed, progress, cases(rows))
 
 
-def _boosted(method: Method, table: Table, recipe: Recipe, settings: Boosting, progress: Progress) -> Boosted:
-    return _BOOSTERS[method](Training(table, recipe), settings, progress)
-
-
 def _forest_member(forest: Forest, number: int) -> Grown:
     origin = msg("tree {number} of the forest", number=number)
     return Grown(forest.trees[number - 1], forest.training(number - 1), origin)
@@ -176,12 +172,15 @@ class Ensembles:
         steps = (float(f"{step}e{power + shift}") for shift in range(-3, 2) for step in (1, 2, 3, 5, 7))
         return [0.0, *(each for each in steps if gain / 300 <= each <= 2.5 * gain)]
 
-    def _boosted_with(self, settings: Boosting) -> Boosted:
+    def _to_boost(self, settings: Boosting) -> Training:
         study, own = self.study, self.study.chosen_recipe
         recipes = {Method.ADABOOST: own.plain, Method.XGBOOST: xgboost_recipe(self.xgboost_rules, None)}
         recipe = replace(recipes.get(self.method, REGRESSION_TREE), max_depth=self.depth, class_weight=own.class_weight)
-        arguments = study.repeatable, self._within_bounds(recipe, settings.rounds * self.trees_a_round), settings
-        return study.cache.work(msg("Boosting"), _boosted, self.method, *arguments, is_large=True)
+        return study.training(self._within_bounds(recipe, settings.rounds * self.trees_a_round), study.repeatable)
+
+    def _boosted_with(self, settings: Boosting) -> Boosted:
+        arguments = self._to_boost(settings), settings
+        return self.study.cache.work(msg("Boosting"), _BOOSTERS[self.method], *arguments, is_large=True)
 
     @cached_property
     def boosted(self) -> Boosted:
@@ -209,7 +208,8 @@ class Ensembles:
 
     def error_curves(self, rate: float) -> ErrorCurves:
         settings = replace(self.settings, rate=rate)
-        arguments = _BOOSTERS[self.method], self._boosted_with(settings), settings, self.test, self.study.view.seed
+        boosted = _BOOSTERS[self.method], self._to_boost(settings), self._boosted_with(settings)
+        arguments = *boosted, settings, self.test, self.study.view.seed
         return self.study.cache.work(msg("Scoring"), ErrorCurves.of, *arguments, is_large=True)
 
     @property

@@ -131,7 +131,7 @@ def on_table(
     model, matcher = as_ensemble(found), Matcher(raw, dataset.reading)
     try:
         schema, by_position = _with_column_names(model, matcher, dataset)
-        x = matcher.features(schema, model.features_used)[:, dataset.kept]
+        x = matcher.features(schema, model.features_used, model.features_read)[:, dataset.kept]
     except TreevizError as error:
         return OpenedModel(name, model, warning=error.message)
     column, about_target, is_possible = _target(model, schema, dataset, x, shown.target.name, is_target_chosen)

@@ -7,9 +7,14 @@ as `columns`, `roles` and `edits`, uses the names in the file.
 import hashlib
 import io
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from treeviz.arrays import Ints
 from treeviz.data import drawing, labels
+from treeviz.data.costs import checked_costs, with_costs
 from treeviz.data.dataset import Dataset, build
 from treeviz.data.dtypes import is_number
 from treeviz.data.edits import Edited, Edits, edited
@@ -17,6 +22,7 @@ from treeviz.data.renaming import Renaming, renamed
 from treeviz.data.roles import COUNT, Column, Order, Roles, Treatment, read_as
 from treeviz.data.samples import SAMPLES, Sample
 from treeviz.data.schema import Schema
+from treeviz.data.target import Costs, Target
 from treeviz.errors import TreevizError
 from treeviz.files.formats.frames import from_frame
 from treeviz.files.raw import Raw
@@ -57,6 +63,10 @@ def _read_sample(name: str, language: str) -> Raw:
 
 def _with_chinese_column_numbers(raw: Raw) -> Raw:
     return replace(raw, frame=raw.frame.rename(columns=numbered_in_chinese(raw.frame.columns)))
+
+
+def _priced(dataset: Dataset, costs: Costs) -> Dataset:
+    return replace(dataset, table=with_costs(dataset.table, costs))
 
 
 def _with_guesses(roles: Roles, guessed: Dataset) -> Roles:
@@ -231,14 +241,43 @@ class Source:
         return {place: self.renamings[name] for place, name in enumerate(columns) if name in self.renamings}
 
     @cached_property
-    def loaded(self) -> Dataset:
-        """Return the finished dataset, with the edits, the roles and the new names."""
+    def _renamed(self) -> Dataset:
         dataset = self.before_renaming
         has_bins = any(each.edges for each in (*dataset.schema.features, dataset.schema.target))
         if not (self.renamings or has_bins):
             return dataset
         language = self.labels_language if has_bins else ENGLISH  # else a new language would regrow the tree
         return self._cached_table(renamed, dataset, tuple(self.renamings.items()), language)
+
+    def _alphabetical(self, target: Target) -> Ints:
+        """Return the positions of a target's classes in the order of their names in the file, in either language."""
+        names = target.reworded(labels.into(ENGLISH, self.chinese)).categories
+        return np.argsort([str(name) for name in names], kind="stable")
+
+    def as_setting(self, target: Target) -> tuple[float, ...]:
+        """Return a target's costs as the view holds them."""
+        order = self._alphabetical(target)
+        return tuple(target.cost_matrix[np.ix_(order, order)].ravel().tolist()) if target.costs else ()
+
+    @property
+    def _costs(self) -> Costs:
+        """Return the view's costs in the order of the table's classes, if they suit those.
+
+        They do not apply to a model that was fitted elsewhere, nor to Practice, which asks what the books do.
+        """
+        target, view = self._renamed.schema.target, self.view
+        count = len(target.categories)
+        if not view.costs or len(view.costs) != count**2 or view.is_practising or Mine.MODEL in view.mine:
+            return ()
+        places = self._alphabetical(target).argsort()
+        with suppress(TreevizError):  # A link may hold anything.
+            return checked_costs(target, np.reshape(view.costs, (count, count))[np.ix_(places, places)])
+        return ()
+
+    @cached_property
+    def loaded(self) -> Dataset:
+        """Return the finished dataset, with the edits, the roles, the new names and the costs."""
+        return self._cached_table(_priced, self._renamed, costs) if (costs := self._costs) else self._renamed
 
     @cached_property
     def numbering(self) -> str:

@@ -80,7 +80,7 @@ def _digest_of_rows(test: Table | None) -> str:
 def _recounted(start: StartTree, training: Training, word_pairs: tuple[tuple[str, str], ...]) -> Tree:
     """Return a start tree in the current labels, counted again if the rows or the settings have changed."""
     words, is_same_rows = dict(word_pairs), start.rows == training.table.fingerprint
-    schema = training.table.schema if is_same_rows else start.tree.schema.reworded(words)
+    schema = training.schema if is_same_rows else start.tree.schema.reworded(words)
     tree = replace(start.tree, schema=schema, recipe=start.tree.recipe.reworded(words))
     is_same = is_same_rows and tree.recipe.unpruned.unguided == training.recipe.unpruned.unguided
     return tree if is_same else refitted(tree, training)
@@ -154,7 +154,7 @@ class Study(Source):
         """Return the methods of pruning that suit the table."""
         methods = ["cost_complexity"]
         if self.schema.classes:
-            methods.append("pessimistic")
+            methods += ["pessimistic", "chi_squared"]
         if self.can_divide:
             methods += ["validation_pre", "validation_post"]
         return methods

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from treeviz.data.costs import MAX_COST
 from treeviz.data.roles import Roles, Treatment, as_given, treatment
 from treeviz.data.samples import SAMPLES
 from treeviz.engine.manual_splits import ManualSplit
@@ -76,6 +77,7 @@ def several(codec: Codec, min_count: int, max_count: int) -> Codec:
 
 TEXT = Codec(str)
 POSITION = integer(0)
+COST = replace(number(0, MAX_COST), spell=lambda cost: repr(cost).removesuffix(".0"))
 SWITCH = Codec(lambda text: {"0": False, "1": True}[text], lambda is_on: "1" if is_on else "0")
 FLAG = replace(SWITCH, parse=lambda text: SWITCH.parse(text or "1"))  # the bare key switches it on
 DIGEST = Codec(lambda text: "" if text == "none" else text, lambda digest: digest or "none")

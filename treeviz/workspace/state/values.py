@@ -25,6 +25,8 @@ HeldOut = int | Literal["book", "file"]  # a percentage of the rows, the book's 
 DEFAULT_ALGORITHM, DEFAULT_DEPTH, DEFAULT_LEAF_COST = ID3.algorithm, 5, 0.01
 MAX_DEPTH = MAX_LEAVES = 100
 MAX_HELD_OUT = 50
+MAX_PRICED_CLASSES = 10  # for the matrix of costs
+MIN_SIGNIFICANCE = 1e-6
 MAX_ROW_LIMIT = 1_000_000
 MAX_SEED = 999_999
 MAX_OPENED = 25  # nodes that `Folds` remembers as opened

@@ -150,6 +150,29 @@ class View:
         control=NumberBox(msg("Min gain to split"), 0.01),
     )
 
+    significance: float | None = setting(
+        None,
+        number(values.MIN_SIGNIFICANCE, 1),
+        Group.GROWTH,
+        undo=msg("change the significance level"),
+        argument="significance",
+        applies=lambda recipe: recipe.tests_significance,
+        control=NumberBox(
+            msg("Significance level"), 0.01, help=msg("A split needs a p under this. Lower gives a smaller tree.")
+        ),
+    )
+    # `costs` is a matrix of actual by predicted classes, row after row. Its classes are in the order of the alphabet,
+    # which an edited cell does not change, and their names stay out of the URL.
+    costs: tuple[float, ...] = setting(
+        (),
+        several(codecs.COST, 4, values.MAX_PRICED_CLASSES**2),
+        Group.GROWTH,
+        Group.SCORING,
+        Group.PER_TABLE,
+        resets_with=(Change.TARGET,),
+        undo=msg("change the costs"),
+    )
+
     # What the visitor has done to the tree
     root: int | None = setting(None, POSITION, *_OWN_TREE, Group.GROWTH, resets_with=(Change.COLUMNS,), undo=_TREE)
     ties: tuple[TieChoice, ...] = setting(
@@ -237,6 +260,8 @@ class View:
         several(codecs.MANUAL_SPLIT, 1, values.MAX_TREE_EDITS),
         resets_with=(Change.COLUMNS, "node", "start", "cuts", "answering"),
     )
+    # `chance` adds a test of significance to a split's calculation.
+    chance: bool = setting(False, SWITCH)
     hint: bool = setting(False, SWITCH, resets_with=("node", "start", "cuts", "answering"))
     axes: tuple[int, ...] = setting((), several(POSITION, 1, 2), resets_with=(Change.COLUMNS,))
     y_axis: int | None = setting(None, Codec(int), resets_with=(Change.COLUMNS,))
@@ -337,7 +362,7 @@ class View:
     # Scores
     # `positive` is the position of the class of interest.
     positive: int | None = setting(None, POSITION, Group.PER_TABLE, resets_with=(Change.TARGET,))
-    threshold: float | None = setting(None, number(0, 1), resets_with=(Change.TARGET, "positive"))
+    threshold: float | None = setting(None, number(0, 1), resets_with=(Change.TARGET, "positive", "costs"))
     # `cell` is the selected cell of a confusion matrix.
     cell: tuple[int, ...] = setting((), several(POSITION, 2, 2), resets_with=(Change.TARGET, "positive", "tab"))
     by_contribution: bool = setting(False, SWITCH)
@@ -360,7 +385,11 @@ class View:
     @property
     def shows_generated_table(self) -> bool:
         """Tell whether a generated table stands in for the sidebar's."""
-        return bool(self.sheet) and (self.page == "practice" or bool(self.answering))
+        return bool(self.sheet) and self.is_practising
+
+    @property
+    def is_practising(self) -> bool:
+        return self.page == "practice" or bool(self.answering)
 
     @property
     def quiz_name(self) -> str:
@@ -388,9 +417,10 @@ class View:
         return Roles(self.target, self.task, self.ignore, dict(self.types))
 
     def algorithm_for(self, schema: Schema) -> str:
-        """Return the chosen algorithm, or CART if the chosen one cannot do the table's task."""
-        algorithm = self.algorithm or values.DEFAULT_ALGORITHM
-        return algorithm if schema.task in RECIPES[algorithm].tasks else CART.algorithm
+        """Return the chosen algorithm, or CART if that cannot do the table's task, or is no matter for Practice."""
+        recipe = RECIPES[self.algorithm or values.DEFAULT_ALGORITHM]
+        suits = schema.task in recipe.tasks and not (recipe.merges and self.is_practising)
+        return recipe.algorithm if suits else CART.algorithm
 
     def criterion_for(self, recipe: Recipe) -> str:
         """Return the chosen criterion, or the recipe's own if the recipe does not allow the chosen one."""

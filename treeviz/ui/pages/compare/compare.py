@@ -13,7 +13,7 @@ from treeviz.draw.charts import evaluation
 from treeviz.draw.charts.base import Figure
 from treeviz.draw.marks import Marks, Note
 from treeviz.engine.prediction import importances
-from treeviz.engine.routing import rows_at
+from treeviz.engine.routing import rows_reaching
 from treeviz.explain.comparison import rows_passing
 from treeviz.export import printing
 from treeviz.messages import Text, amount, joined, msg, tr
@@ -234,7 +234,7 @@ def disagreements(study: Study) -> None:
     if compared.selected:
         position, index = compared.selected
         tree = compared.grown[position].tree
-        differs = np.intersect1d(differs, rows_at(tree, study.loaded.table.x, index).rows)
+        differs = np.intersect1d(differs, rows_reaching(tree, study.loaded.table.x, index).rows)
         rows = row_count(compared.comparison.copies[differs].sum())
         sentence = msg("{place} in {tree}, they disagree on {rows}.", tree=LETTERS[position], rows=rows)
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -13,12 +13,14 @@ from treeviz.draw.folding import fold
 from treeviz.draw.scenes import pruning as scenes
 from treeviz.engine.evaluation import MIN_ROWS_TO_DIVIDE
 from treeviz.engine.progress import Progress
+from treeviz.engine.pruning.chi_squared import chi_squared
 from treeviz.engine.pruning.pessimistic import pessimistic
 from treeviz.engine.pruning.validation import METHODS as BY_VALIDATION
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.routing import rows_at
+from treeviz.engine.routing import rows_reaching
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.cp_table import CpTable
 from treeviz.explain.pruning_walks import AlphaChoice, AlphaPath, Walk, choose_alpha
 from treeviz.export import printing
 from treeviz.messages import Text, msg, plural, sentences, tr
@@ -27,7 +29,7 @@ from treeviz.phrase.document import Block, Heading, Paragraph
 from treeviz.phrase.tables import table_grid
 from treeviz.teach.questions import COUNTABLE_ROWS
 from treeviz.ui.pages.evaluate.size import TREE_SPACE, fold_trees
-from treeviz.ui.widgets import canvas, controls, display, downloads, reel
+from treeviz.ui.widgets import canvas, controls, declared, display, downloads, reel
 from treeviz.ui.widgets.controls import bound, pick, setter
 from treeviz.ui.widgets.reel import Reel
 from treeviz.workspace.actions import table_actions, tree_editing, view_actions
@@ -44,8 +46,10 @@ _OVERGROWN = View(data="moons", algorithm="cart", depth=5, tab="pruning")
 
 
 def _walk(grown: Grown, validation: Table | None, raising: bool, progress: Progress) -> Walk:
-    """Return the decisions of pruning by the validation rows, or of pessimistic pruning if there are none."""
+    """Return the decisions of the recipe's method, which goes node by node."""
     tree, recipe = grown.tree, grown.tree.recipe
+    if recipe.prune == "chi_squared":
+        return Walk.step_by_step(chi_squared(grown.training, tree))
     if validation is not None and recipe.prune:
         return Walk.step_by_step(BY_VALIDATION[recipe.prune](tree, validation))
     return Walk.step_by_step(pessimistic(grown.training, tree, recipe.confidence, raising, progress))
@@ -78,6 +82,11 @@ def _alpha_choice(study: Study, path: AlphaPath, choice: AlphaChoice, step: int)
     display.sampling_note()
 
 
+def _cp_table(study: Study) -> CpTable:
+    arguments = study.training(study.recipe.unguided), study.repeatable, study.view.seed
+    return study.cache.work(msg("Cross-validating"), CpTable.of, *arguments)
+
+
 def _use_tree(study: Study, pruned: Study, result: Grown, settings: dict[str, Any] | None) -> Action:
     """Return the action that puts the pruned tree in use.
 
@@ -85,7 +94,7 @@ def _use_tree(study: Study, pruned: Study, result: Grown, settings: dict[str, An
     """
     if result.tree.fingerprint == study.tree.fingerprint:
         return view_actions.change_view()
-    if settings and not pruned.is_shaped_by_hand:
+    if settings and not pruned.is_shaped_by_hand and pruned.varied(**settings).tree.leaves == result.tree.leaves:
         return view_actions.for_this_table(msg("use the tree you pruned"), **settings, pruned=True)
     return tree_editing.start_from(result, validation=pruned.parts.validation is not None)
 
@@ -106,6 +115,8 @@ def _method_controls(study: Study) -> Study:
         confidence = bound("confidence", pruned.chosen_recipe.confidence, "prune")
         first.slider(tr("Confidence (lower prunes more)"), 0.01, 0.5, **confidence)
         second.toggle(tr("Subtree raising"), **bound("raising", view.raising))
+    if method == "chi_squared":
+        declared.control(pruned, "significance", "prune")
     return pruned
 
 
@@ -181,14 +192,14 @@ def _by_decision(study: Study, pruned: Study, base: Grown) -> PruningState:
     step = study.step(walk.last, 0 if study.view.room else min(1, walk.last))
     ends = walk.pruning.full, study.cache.get(Walk.result, walk, walk.last)
     headline = texts.walk_headline(walk, validation, [study.score(tree, validation) for tree in ends if validation])
-    is_whole = step == walk.last and (raising or validation)
+    is_whole = step == walk.last and (raising or pruned.recipe.prune != "pessimistic")
     return PruningState(walk, step, headline, {"prune": pruned.recipe.prune} if is_whole else None)
 
 
 def _rows_to_decide_by(walk: Walk, step: int, validation: Table) -> list[Block]:
     """Return the validation rows that reach this step's node, with the features that bear on the decision."""
     tree, node = walk.pruning.full, walk.steps(step)[0].node
-    rows = validation.take(np.sort(rows_at(tree, validation.x, node).rows))
+    rows = validation.take(np.sort(rows_reaching(tree, validation.x, node).rows))
     asked = (tree.nodes[each].split for each in ([node] if walk.is_growing else tree.below(node)))
     if len(rows) > COUNTABLE_ROWS:
         return []
@@ -226,6 +237,8 @@ def walk_through(study: Study) -> Text:
             display.aside(texts.key_to_notes(base.tree, path))
         if is_asking and validation and step < walk.last:
             display.show(*_rows_to_decide_by(walk, step + 1, validation))
+        if pruned.recipe.prunes_as_rpart and state.choice:
+            display.show(*texts.cp_table(_cp_table(pruned)))
         if path and state.choice:
             _alpha_choice(pruned, path, state.choice, step)
         if study.book_rows and study.view.test != BOOK_SPLIT:

@@ -20,6 +20,7 @@ from treeviz.phrase import scores as texts
 from treeviz.phrase.document import Heading
 from treeviz.phrase.numbers import row_count
 from treeviz.ui.pages.entries import Page, under_headline
+from treeviz.ui.pages.evaluate import costs
 from treeviz.ui.pages.evaluate.scored_rows import ScoredRows
 from treeviz.ui.server import session
 from treeviz.ui.widgets import column_roles, components, controls, declared, display, holdout, models
@@ -119,10 +120,13 @@ def _on_event(event: dict[str, Any]) -> None:
 
 def _classification_errors(scored: ScoredRows) -> None:
     study, results, classes = scored.study, scored.results, len(scored.predictor.schema.classes)
-    matrix, details = st.columns([1, 1], gap="large")
+    matrix, priced, details = st.columns([7, 6, 6], gap="medium")
     with matrix:
         data = scored.predictor.cache.render(scenes.confusion, results) | {"selected": study.view.cell}
         components.mount("matrix", "confusion", data, action=_on_event)
+    with priced:
+        if not scored.predictor.opened:
+            costs.matrix(study, results)
     with details:
         meaning = msg(
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
@@ -164,8 +168,10 @@ def threshold(study: Study) -> Text:
     scored = ScoredRows(study)
     with st.container(horizontal=True, vertical_alignment="center", key="inline"):
         column_roles.class_of_interest(scored.predictor.schema, scored.predictor.positive, width=300)
-        display.aside(msg("Drag the threshold. It changes this tab alone, and not the tree or its downloads."))
-    if not (thresholds := scored.thresholds):
+        thresholds = scored.thresholds
+        if not (thresholds and costs.keep_button(study, thresholds, _chosen_threshold(study, thresholds))):
+            display.aside(msg("Drag the threshold to try another. The tree and its downloads stay as they are."))
+    if not thresholds:
         return msg(
             "A threshold needs rows with the class of interest and rows without, which {rows} lack.", rows=scored.name
         )

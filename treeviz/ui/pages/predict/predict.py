@@ -51,7 +51,7 @@ def one_row(study: Study) -> Text:
         return why.CORRECT_THE_ROW
     if path.tree.schema.classes:
         display.plot(probabilities(path), "probabilities")
-    display.show(texts.steps(path))
+    display.show(texts.steps(path), *texts.priced(path))
     return texts.headline(path)
 
 
@@ -101,7 +101,7 @@ class _Predicted(NamedTuple):
 
 def _predicted(model: Ensemble, file: SecondFile) -> _Predicted:
     matcher, schema = file.matched()
-    x, given = matcher.features(schema, model.features_used), matcher.raw.frame
+    x, given = matcher.features(schema, model.features_used, model.features_read), matcher.raw.frame
     frame = texts.with_predictions(given, schema, model.answers(x))
     return _Predicted(
         frame, frame.shape[1] - given.shape[1], matcher.notes, matcher.warning, matcher.style.has_decimal_commas
@@ -147,5 +147,5 @@ def layout(study: Study, page: Page) -> None:
 def print_path(study: Study) -> Printout:
     path = _path(Predictor(study))
     figure = downloads.printed_tree(study, study.tree, lit=list(path.parts), keep=path.ends)
-    steps = printing.blocks([Paragraph(texts.headline(path)), texts.steps(path)])
+    steps = printing.blocks([Paragraph(texts.headline(path)), texts.steps(path), *texts.priced(path)])
     return Printout([figure, steps], [probabilities(path)] if study.schema.classes else [])

@@ -69,7 +69,7 @@ def typed_values(predictor: Predictor) -> Mapping[str, str | None]:
 def encoded_row(predictor: Predictor) -> Floats:
     schema, values = predictor.schema, typed_values(predictor)
     return encoded(
-        schema, {k: values.get(schema.features[k].original.name) for k in sorted(predictor.model.features_used)}
+        schema, {k: values.get(schema.features[k].original.name) for k in sorted(predictor.model.features_read)}
     )
 
 
@@ -100,7 +100,7 @@ def _choose_start(predictor: Predictor) -> int:
 def fields(predictor: Predictor, max_columns: int = 3) -> None:
     schema, values = predictor.schema, typed_values(predictor)
     start = 0 if predictor.rows is None else _choose_start(predictor)
-    features = [schema.features[index] for index in sorted(predictor.model.features_used)]
+    features = [schema.features[index] for index in sorted(predictor.model.features_read)]
     columns = st.columns(2 if len(features) < 5 else max_columns, gap="xsmall")
     for place, feature in enumerate(features):
         with columns[place % len(columns)]:

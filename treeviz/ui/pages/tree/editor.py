@@ -14,6 +14,7 @@ from treeviz.data.schema import Schema
 from treeviz.draw.marks import Marks
 from treeviz.draw.scenes.rows import Purpose
 from treeviz.engine.manual_splits import ManualSplit
+from treeviz.engine.resolving import resolve
 from treeviz.engine.splits import Split, Threshold, values_present
 from treeviz.errors import TreevizError
 from treeviz.explain import building
@@ -99,7 +100,7 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
     """
     schema, way, own = bench.tree.schema, bench.tree.branches_to(report.index), report.node.split
     is_own = own is not None and cut == ManualSplit.from_split(own)
-    split = own if is_own else report.training.resolve(cut, report.frontier.rows)
+    split = own if is_own else resolve(report.training, cut, report.frontier)
     assert split
     take = partial(tree_editing.apply_split, way) if is_own else tree_editing.try_split
     names = {k: msg("Split on {feature}", feature=schema.names[k]) for k in building.usable_features(report)}

@@ -44,7 +44,7 @@ def _finding(study: Study) -> Text:
     else:
         rows = finding.ROWS
     is_its_target = tree.schema.target.name == study.columns[-1]
-    if sample and sample.question and is_its_target and tree.schema.classes:
+    if sample and sample.question and is_its_target and tree.schema.classes and not tree.schema.target.costs:
         return finding.sorted_correctly(tree, sample.question, rows, table.size, study.score(tree, table))
     return study.cache.get(finding.grouped, tree, rows, table.size)
 

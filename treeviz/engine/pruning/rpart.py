@@ -1,0 +1,98 @@
+"""rpart prunes while it grows, by an estimate of each subtree's complexity: the risk that it saves for each split.
+
+A split never depends on that, so this module replays rpart's walk on the grown tree. The result is mostly Breiman's. It
+differs where rpart gives up on a branch by a bound that was too low, or looks only two levels down for a weaker link.
+"""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from math import inf
+
+import numpy as np
+
+from treeviz.arrays import Floats
+from treeviz.engine.pruning.cost_complexity import is_within, relative_risks
+from treeviz.engine.tree import Reason, Tree
+
+
+@dataclass(frozen=True)
+class _Subtree:
+    """A `_Subtree` is what a finished node tells its parent."""
+
+    node: int
+    complexity: float
+    risk: float
+    splits: int
+
+
+@dataclass
+class _Visit:
+    node: int
+    bound: float  # no split here or below is taken to be worth more
+    done: list[_Subtree] = field(default_factory=list)  # its children so far
+
+
+def _saving(risk: float, children: list[_Subtree]) -> float:
+    """Return the risk that a node's split and those below it save, for each split."""
+    return (risk - sum(each.risk for each in children)) / (1 + sum(each.splits for each in children))
+
+
+def _left_to_right(tree: Tree, index: int) -> list[int]:
+    """List a node's children in rpart's order, which is by the mean of the target or of the classes' positions."""
+
+    def mean(child: int) -> float:
+        node = tree.nodes[child]
+        if not (tree.schema.classes and node.weight):
+            return node.answer[0]
+        return float(np.average(range(len(node.answer)), weights=tree.scored_counts(node)))
+
+    return sorted(tree.nodes[index].children, key=mean)
+
+
+def _finished(visit: _Visit, risks: list[float]) -> _Subtree:
+    """Work out a node's complexity. A weaker child would be pruned before it, and so counts as a leaf."""
+    children = sorted(visit.done, key=lambda each: each.complexity, reverse=True)[::-1]  # of equals, the last first
+    for place, child in enumerate(children):
+        if is_within(_saving(risks[visit.node], children), child.complexity):
+            break
+        children[place] = _Subtree(child.node, child.complexity, risks[child.node], 0)
+    risk, splits = sum(each.risk for each in children), 1 + sum(each.splits for each in children)
+    return _Subtree(visit.node, _saving(risks[visit.node], children), risk, splits)
+
+
+def _next_bound(visit: _Visit, risks: list[float]) -> float:
+    """Return the most that a node may yet be worth, given the children that are done."""
+    own = risks[visit.node]
+    if not visit.done:
+        return min(own, visit.bound)
+    return min(visit.bound, max(_saving(own, visit.done), own - sum(risks[each.node] for each in visit.done)))
+
+
+def complexities(tree: Tree, cp: float, spared: Container[int] = ()) -> Floats:
+    """Return each node's complexity under a `cp`, as a share of the root's risk. A split with more stays.
+
+    No node has more than its parent, and one that the walk never reaches has 0.
+    """
+    risks, found = relative_risks(tree, by_errors=True), np.zeros(len(tree))
+    visits = [_Visit(0, inf)]
+    while visits:
+        visit = visits[-1]
+        node, children = visit.node, _left_to_right(tree, visit.node)
+        is_hopeless = is_within(min(risks[node], visit.bound), cp) and node not in spared
+        if len(visit.done) < len(children) and not is_hopeless:
+            visits.append(_Visit(children[len(visit.done)], inf if node in spared else _next_bound(visit, risks) - cp))
+            continue
+        subtree = _finished(visit, risks) if visit.done else _Subtree(node, cp, risks[node], 0)
+        found[node] = inf if node in spared else subtree.complexity
+        if is_within(found[node], cp):
+            subtree = _Subtree(node, subtree.complexity, risks[node], 0)
+        visits.pop()
+        if visits:
+            visits[-1].done.append(subtree)
+    for index, parent in enumerate(tree.parents[1:], 1):
+        found[index] = min(found[index], found[parent])
+    return found
+
+
+def prune(tree: Tree, cp: float, spared: Container[int] = ()) -> Tree:
+    return tree.cut(np.flatnonzero(is_within(complexities(tree, cp, spared), cp)).tolist(), Reason.PRUNED)
