@@ -124,6 +124,7 @@ def _add_writing(parser: argparse.ArgumentParser) -> list[str]:
 
     add = parser.add_argument_group(tr("writing")).add_argument
     add("--output", metavar="PATH", help=tr("write svg, png, pdf, html, dot, txt (rules), py, sql, mysql.sql or json"))
+    add("--report", metavar="PATH", help=tr("write a report for a manager, as HTML"))
     options = [
         add("--shape", choices=SHAPES, help=tr("fit the picture to a 16:9 slide or an A4 page")),
         add("--direction", choices=DIRECTIONS, help=tr("of the tree")),
@@ -155,14 +156,17 @@ def _run(arguments: list[str]) -> None:
     settings: dict[str, Any] = vars(parser.parse_args(arguments))
 
     from treeviz.api.datasets import gains, load
+    from treeviz.api.predicting import write
     from treeviz.api.trees import grow
     from treeviz.phrase.document import as_text
     from treeviz.phrase.tables import gain_grid
 
     reading, writing = ({name: settings.pop(name) for name in group if name in settings} for group in groups)
-    if writing and "output" not in settings:
+    output, report = settings.pop("output", None), settings.pop("report", None)
+    for_report = {name: writing[name] for name in ("positive", "test") if report and name in writing}
+    if (unused := writing.keys() - for_report.keys()) and not output:
         raise TreevizError(
-            msg("{option} is for a file. Name one with {output}.", option="--" + min(writing), output="--output")
+            msg("{option} is for a file. Name one with {output}.", option="--" + min(unused), output="--output")
         )
     language, notation = settings.pop("language"), settings.pop("notation")
     data = load(settings.pop("file"), types=dict(reading.pop("types", ())), language=language, **reading)
@@ -171,10 +175,13 @@ def _run(arguments: list[str]) -> None:
     result = ""
     if settings.pop("command") == "gains":
         result = as_text([gain_grid(gains(data))])
-    elif output := settings.pop("output", None):
-        grow(data, **settings).export(output, language=language, notation=notation, **writing)
     else:
-        result = str(grow(data, **settings))
+        tree = grow(data, **settings)
+        result = "" if output or report else str(tree)
+        if output:
+            tree.export(output, language=language, notation=notation, **writing)
+        if report:
+            write(Path(report), tree.to_report(language=language, **for_report).encode())
     for note in data.notes:
         print(printable(note), file=sys.stderr)
     if result:

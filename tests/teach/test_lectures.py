@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from driver import printed
 from helpers import nodes
+from scipy.stats import chi2_contingency
 from xgboost import XGBRegressor
 
 import treeviz
@@ -138,6 +139,27 @@ def rare(study):
         f"finds {found} of the {faults}",
         f"finds {balanced.confusion[1, 1]},",
     ]
+
+
+def costs(study):
+    data, test = opened(study)[0], study.loaded.rows_of(study.parts.test)
+    tree = treeviz.grow(data, max_depth=2, rows=study.parts.training.positions, costs={("faulty", "sound"): 10})
+    wrong = test["state"][tree.predict(test) != test["state"]]
+    faults = (test["state"] == "faulty").sum()
+    return [
+        f"sound is {1 - faults / len(test):.0%} right, and costs {10 * faults}.",
+        f"only {1 - len(wrong) / len(test):.1%} right, but it costs {wrong.map({'faulty': 10, 'sound': 1}).sum()}.",
+    ]
+
+
+def chance(study):
+    data, _ = opened(study)
+    found = chi2_contingency(pd.crosstab(data.frame["Patrons"], data.frame[data.target]))
+    assert [node.get("feature") for node in nodes(treeviz.grow(data, "id3", prune="chi_squared"))] == [
+        "Patrons",
+        *[None] * 3,
+    ]
+    return [f"from that: {found.statistic:.3f}", f"probability of {found.pvalue:.3f}"]
 
 
 def staircase(study):

@@ -18,6 +18,7 @@ from treeviz.api.readable import Explanation
 from treeviz.arrays import Ints
 from treeviz.console import Printable, for_console
 from treeviz.data.costs import NamedCosts, read_costs, with_costs
+from treeviz.data.dataset import Dataset as Loaded
 from treeviz.data.feature import Label
 from treeviz.data.matching import class_position
 from treeviz.data.table import Table
@@ -42,8 +43,9 @@ from treeviz.explain.leaves import Leaves
 from treeviz.explain.report import NodeReport
 from treeviz.export import saved
 from treeviz.export.formats import EXPORTS, Export, ExportSource
-from treeviz.export.page import page
+from treeviz.export.page import PageToSend, page
 from treeviz.export.python_code import python_module
+from treeviz.export.report import Findings, report
 from treeviz.export.rules import outline, rules
 from treeviz.export.sql import sql_case
 from treeviz.files import limits
@@ -55,6 +57,7 @@ from treeviz.phrase.decision_path import headline, priced, steps
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.notation import STANDARD, Locale
+from treeviz.phrase.numbers import row_count
 from treeviz.phrase.report import explanation
 
 MAX_NODES = 255
@@ -75,6 +78,7 @@ class Tree(Predictor):
         reading: Reading | None = None,
         counted: Table | None = None,
         frame: pd.DataFrame | None = None,
+        dataset: Loaded | None = None,
     ) -> None:
         """Wrap one of the engine's trees.
 
@@ -82,22 +86,27 @@ class Tree(Predictor):
         none.
 
         counted: the rows to count in the leaves, if the nodes' own numbers are not the means of their rows.
+        dataset: the table as it was read, for the report.
         """
         super().__init__(FittedEnsemble.of_tree(tree), reading, frame)
-        self._tree, self._training, self._counted = tree, training, counted
+        self._tree, self._training, self._counted, self._dataset = tree, training, counted, dataset
 
     def apply(self, rows: Rows, **options: Any) -> pd.Series:
         """Return the node in which each row ends. For a row that a missing value divides, its heaviest part counts."""
         x, index = self._encoded(rows, options)
         return pd.Series(prediction.end_nodes(self._tree, x), index, name="node")
 
+    def _position(self, positive: Label | None) -> int | None:
+        return None if positive is None else class_position(self._tree.schema.target, positive)
+
     def _leaves(self, positive: Label | None, test: "Rows | None" = None, **options: Any) -> Leaves:
         training = self._counted
         if not isinstance(self._training, Text):
             with suppress(TreevizError):  # The rows of an imported member may not be found.
                 training = self._rows().table
-        position = None if positive is None else class_position(self._tree.schema.target, positive)
-        return Leaves.of(self._tree, position, training, None if test is None else self._table(test, options))
+        return Leaves.of(
+            self._tree, self._position(positive), training, None if test is None else self._table(test, options)
+        )
 
     def leaves(
         self, rows: "Rows | None" = None, positive: Label | None = None, *, language: str = ENGLISH, **options: Any
@@ -105,7 +114,7 @@ class Tree(Predictor):
         """Return a table with a line for each leaf, by node number, that gives its rule, rows and prediction.
 
         For classes it also has the rate, lift and captured share of `positive`, which is the rarer class unless it is
-        given. For numbers it has the mean and the spread.
+        given, and the low and high end of the rate's 95% interval. For numbers it has the mean and the spread.
         rows: the rows to count in place of the training rows, each where `apply` puts it. They need the target.
         """
         with Locale.named(language).activated():
@@ -246,6 +255,22 @@ class Tree(Predictor):
             leaves = self._leaves(positive, test)
             return page(replace(self._picture(), leaves=None if positive is None and test is None else leaves), leaves)
 
+    def to_report(
+        self, test: "Rows | None" = None, positive: Label | None = None, *, title: str = "", language: str = ENGLISH
+    ) -> str:
+        """Return a report for a manager as HTML: the tree, its segments, its errors and their cost, and its method.
+
+        test: the rows to score on. Without them the report warns that the training rows flatter the tree.
+        positive: the class of interest, which is the rarer class unless it is given.
+        """
+        with Locale.named(language).activated():
+            training, rows = self._rows(), None if test is None else self._table(test, {})
+            leaves = Leaves.of(self._tree, self._position(positive), training.table, rows)
+            division = (
+                [] if rows is None else [msg("The tree was tested on a table of {rows}.", rows=row_count(rows.size))]
+            )
+            return PageToSend(report(Findings(leaves, training, rows, self._dataset, title, division=division)))
+
     def to_rules(self, *, language: str = ENGLISH) -> str:
         """Return one if-then line for each leaf."""
         with Locale.named(language).activated():
@@ -353,4 +378,4 @@ def grow(
     checks = (
         None if validation is None else matcher_for(validation, table.schema, loaded.reading, {}).table(table.schema)
     )
-    return Tree(fit(training, checks), training, loaded.reading, frame=loaded.frame)
+    return Tree(fit(training, checks), training, loaded.reading, frame=loaded.frame, dataset=loaded)

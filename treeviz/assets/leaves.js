@@ -55,7 +55,7 @@ export class Leaves {
       ),
     );
     const groups = sets.map(({ name, columns }) => html("th", { colspan: columns, class: "first set" }, name));
-    const figure = ({ text, title }) => html("td", { title }, text);
+    const figure = ({ text, title, below }) => html("td", { title }, text, below ? html("small", {}, below) : null);
     const line = (leaf) =>
       html(
         "tbody",

@@ -44,6 +44,19 @@ _MELON_MISSING_ROWS = {
     "Navel": (6, 15),
     "Touch": (2, 11),
 }
+_RESTAURANT: CodedColumns = {
+    "Alternate": (_NO_YES, "110110000101"),
+    "Bar": (_NO_YES, "001001101101"),
+    "Fri/Sat": (_NO_YES, "000110001101"),
+    "Hungry": (_NO_YES, "110101010101"),
+    "Patrons": (("none", "some", "full"), "121221012202"),
+    "Price": (("$", "$$", "$$$"), "200021010200"),
+    "Raining": (_NO_YES, "000001111000"),
+    "Reservation": (_NO_YES, "100011010100"),
+    "Type": (("French", "Thai", "burger", "Italian"), "012103212312"),
+    "Minutes to wait": (("0–10", "10–30", "30–60", "over 60"), "020130003102"),
+    "Will wait": (_NO_YES, "101101010001"),
+}
 AGES = ("21-25", "26-30", "31-35", "36-40", "41-45", "46-50")
 SALARIES = ("26K-30K", "31K-35K", "36K-40K", "41K-45K", "46K-50K", "66K-70K")
 _EMPLOYEES: CodedColumns = {
@@ -66,6 +79,10 @@ def tennis() -> pd.DataFrame:
     frame = _decode(_TENNIS)
     frame.insert(0, "Day", [f"D{row + 1}" for row in frame.index])
     return frame
+
+
+def restaurant() -> pd.DataFrame:
+    return _decode(_RESTAURANT)
 
 
 def watermelon() -> pd.DataFrame:

@@ -39,6 +39,13 @@ TENNIS = {
     **{"Temperature": "气温", "Hot": "炎热", "Mild": "温和", "Cool": "凉爽"},
     **{"Humidity": "湿度", "High": "高", "Normal": "正常", "Wind": "风力", "Weak": "弱", "Strong": "强"},
 }
+RESTAURANT = {
+    **{"Alternate": "有其他选择", "Bar": "有酒吧", "Fri/Sat": "周五或周六", "Hungry": "饥饿", **_NO_YES},
+    **{"Patrons": "顾客", "none": "没有人", "some": "有一些", "full": "客满", "Price": "价格"},
+    **{"Raining": "下雨", "Reservation": "已预订"},
+    **{"Type": "菜系", "French": "法国菜", "Thai": "泰国菜", "burger": "汉堡", "Italian": "意大利菜"},
+    **{"Minutes to wait": "预计等待分钟数", "over 60": "60 以上", "Will wait": "愿意等待"},
+}
 EMPLOYEES = {
     **{"department": "部门", "sales": "销售", "systems": "系统", "marketing": "市场", "secretary": "秘书"},
     **{"age": "年龄", "salary": "薪资", "count": "人数", "status": "级别", "senior": "高级", "junior": "初级"},

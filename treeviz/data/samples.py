@@ -118,6 +118,15 @@ SAMPLES = {
         question=msg("Is it a day for tennis?"),
         rows=msg("{count} days"),
     ),
+    "restaurant": Sample(
+        msg("Restaurant"),
+        msg("Twelve rows, and splits that may be chance."),
+        msg("Russell and Norvig, Artificial Intelligence: A Modern Approach"),
+        book_tables.restaurant,
+        labels.RESTAURANT,
+        question=msg("Is it worth waiting for a table?"),
+        rows=msg("{count} visits"),
+    ),
     "watermelon": _melons(
         msg("Watermelon 2.0"),
         msg("Ties, an empty branch and pruning."),

@@ -61,7 +61,7 @@ def pruned(
     """Prune as the recipe says. The splits of the `spared` nodes stay whatever they are worth."""
     recipe = training.recipe
     if recipe.prunes_as_rpart:
-        return rpart.prune(tree, recipe.cp or 0, spared)
+        return rpart.prune(training, tree, recipe.cp or 0, spared)
     if recipe.prune == "chi_squared":
         return chi_squared(training, tree, spared).result()
     if recipe.prune == "cost_complexity":

@@ -1,6 +1,6 @@
 """This module pairs a table with a recipe. It gives each row its weight, and sums up the rows at a node."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -120,6 +120,16 @@ class Training:
         if not tree.has_surrogates:
             return follow(tree.nodes, self.table.x, frontier)
         return self.divide(frontier, *splits_of([tree.nodes[index] for index in frontier.nodes.tolist()]))
+
+    def at_splits(self, tree: Tree) -> Iterator[Frontier]:
+        """Yield frontiers that together hold every inner node of a tree, with the rows that reached it in growth."""
+        pending = [self.root]
+        while pending:
+            frontier = pending.pop()
+            inner = frontier.only(np.array([bool(tree.nodes[index].children) for index in frontier.nodes.tolist()]))
+            if len(inner):
+                yield inner
+                pending += self.follow(tree, inner).children
 
     def weights(self, frontier: Frontier) -> Floats:
         return frontier.parts * _of_entries(self.row_weights, frontier)

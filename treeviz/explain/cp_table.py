@@ -37,10 +37,11 @@ def _held_out_losses(
     whole = root_risk(full, by_errors=True) if full.schema.classes else 1.0
     losses, weights = [], []
     for fold, (rows, held) in enumerate(folds(sample, seed)):
-        tree = grow(Training(rows, full.recipe), part_of(progress, fold, FOLDS))
+        training = Training(rows, full.recipe)
+        tree = grow(training, part_of(progress, fold, FOLDS))
         own = root_risk(tree, by_errors=True) if full.schema.classes else (tree.nodes[0].spread / spread) ** 2
         scale, visits = whole / (own or 1), Visits.of(tree, held.x)
-        worth = complexities(tree, cp * scale)
+        worth = complexities(training, tree, cp * scale)
         predictions = (visits.predict(is_within(worth, middle * scale)) for middle in middles)
         losses.append([full.schema.target.losses(held.y, each, spread) / (whole or 1) for each in predictions])
         weights.append(Training(held, full.recipe).row_weights)
@@ -58,7 +59,7 @@ class CpTable:
     def of(cls, training: Training, sample: Table, seed: int, progress: Progress = silent) -> "CpTable":
         """Grow the tree, and cross-validate its levels on a sample of the training rows."""
         full, cp = grow(training), training.recipe.cp or 0.0
-        worth, risks = complexities(full, cp), np.array(relative_risks(full, by_errors=True))
+        worth, risks = complexities(training, full, cp), np.array(relative_risks(full, by_errors=True))
         levels = _levels(worth, cp)
         stays = np.array([~is_within(worth, level) for level in levels])
         is_reached = np.column_stack([np.ones(len(levels), dtype=bool), stays[:, full.parents[1:]]])

@@ -15,6 +15,7 @@ from treeviz.data.table import Table
 from treeviz.engine.fitting import grow_sizes
 from treeviz.engine.prediction import end_nodes
 from treeviz.engine.recipes import Recipe
+from treeviz.engine.significance import wilson_interval
 from treeviz.engine.sizing import READABLE_LEAVES
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
@@ -36,7 +37,7 @@ def rarer_class(table: Table) -> int | None:
 
 
 def _lack_a_value(tree: Tree, table: Table, ends: Ints) -> Bools:
-    """Mark the lines that a missing value divided on their way to the node where they are counted."""
+    """Mark the lines that lack a value on their way to the node where they are counted, and have no branch for that."""
     is_divided = np.zeros(len(table), dtype=bool)
     for feature in (feature for feature in tree.features_used if table.has_missing[feature]):
         is_asked = np.zeros(len(tree), dtype=bool)
@@ -98,6 +99,11 @@ class Tally:
     def is_few(self, node: int) -> bool:
         return bool(self.rows[node] < FEW_ROWS)
 
+    def interval(self, node: int) -> tuple[float, float]:
+        """Return the 95% interval of the rate at a node, which is undefined if it has no rows."""
+        rows = self.rows.item(node)
+        return wilson_interval(self.levels.item(node), rows, 0.025) if rows else (np.nan, np.nan)
+
     def through(self, tree: Tree) -> "Tally":
         """Return a tally of the rows that pass each node on their way down. Its spreads are NaN."""
         rows, amounts = (np.array(tree.totals(each, inner=True)) for each in (self.rows, self.shares * self.levels))
@@ -147,6 +153,11 @@ class Leaves:
         if not self.has_levels:
             return ["rows"]
         return ["rows", "mean", "spread"] if self.positive is None else ["rows", "rate", "lift", "captured"]
+
+    @property
+    def has_intervals(self) -> bool:
+        """Tell whether the levels are rates among rows that were counted."""
+        return self.has_levels and self.positive is not None and not self.is_by_weight
 
     @property
     def tallies(self) -> list[Tally]:

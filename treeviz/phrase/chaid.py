@@ -6,7 +6,7 @@ import numpy as np
 
 from treeviz.data.schema import Schema
 from treeviz.engine.search.chaid import MAX_CATEGORIES, MISSING, Group, MergeStep, Merging, Outcome, log_worth
-from treeviz.engine.splits import Interval, Membership, Split, Threshold
+from treeviz.engine.splits import Interval, Membership, Split
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, joined, msg, plural, sentences
 from treeviz.phrase import significance, words
@@ -23,8 +23,12 @@ def _name(schema: Schema, merging: Merging, group: Group) -> Text:
     if merging.edges is None:
         known = words.answer(feature, Membership(frozenset(codes)), 4, 20)
     else:
-        ends = (None, *(Threshold(merging.feature, edge, edge) for edge in merging.edges.tolist()), None)
-        known = words.answer(feature, Interval(ends[codes[0]], ends[codes[-1] + 1])) or msg("not missing")
+        low, high = (merging.cut(k) if 0 <= k < len(merging.edges) else None for k in (codes[0] - 1, codes[-1]))
+        known = (
+            f"({feature.show(low.shown)}, {feature.show(high.shown)}]"
+            if low and high
+            else words.answer(feature, Interval(low, high))
+        )
     return msg("{values} or missing", values=known) if MISSING in group else known
 
 
@@ -47,8 +51,8 @@ def _start(report: NodeReport, merging: Merging) -> Text:
     count, has_missing = len(merging.categories), merging.categories[-1] == (MISSING,)
     if merging.edges is not None:
         start = plural(
-            "The numbers are put into at most ten bins, which merge only with their neighbours. {count} has rows here.",
-            "The numbers are put into at most ten bins, which merge only with their neighbours. {count} have rows here.",
+            "The numbers fall into {count} bin here. Bins merge only with their neighbours.",
+            "The numbers fall into {count} bins here. Bins merge only with their neighbours.",
             count - has_missing,
         )
     elif merging.has_order:
@@ -75,6 +79,8 @@ def steps(report: NodeReport, merging: Merging) -> list[Block]:
     )
     rows: list[list[Text]] = []
     for merge in merging.steps:
+        if merge.outcome is Outcome.APART and merge is not merging.steps[-1]:
+            continue
         if merge.outcome is Outcome.APART:
             result = msg("Stay apart")
         else:
@@ -87,7 +93,7 @@ def steps(report: NodeReport, merging: Merging) -> list[Block]:
             result = merged.given(count=count)
         rows.append([str(len(rows) + 1), *_step(report, merging, merge, shown), result])
     level = msg("Mean") if shown is None else words.class_name(schema, shown, 14)
-    header = [msg("Step"), msg("Most alike ({level})", level=level), "", "p", msg("Outcome")]
+    header: list[Text] = [msg("Step"), msg("Most alike ({level})", level=level), "", "p", msg("Outcome")]
     groups = joined((_name(schema, merging, group) for group in merging.groups), " | ")
     return [
         Paragraph(_start(report, merging), "aside"),

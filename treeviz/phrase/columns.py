@@ -1,6 +1,7 @@
 """This module describes a table's columns in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from treeviz.data.bins import bin_of
 from treeviz.data.dataset import Dataset
@@ -73,7 +74,7 @@ def bin_name(feature: Feature, histogram: Histogram, place: int) -> Text:
 
 
 def leak(schema: Schema, score: float) -> Text:
-    phrases = wording(schema)
+    phrases = wording(replace(schema, target=schema.target.with_costs(())))  # A leak is judged without them.
     return msg(
         "⚠ Alone it predicts {target} with {measure} {score}. Ignore it if it is only known afterwards.",
         target=shorten(schema.target.name, 24),

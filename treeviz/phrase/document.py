@@ -189,8 +189,8 @@ def width_of(text: str) -> int:
 
 
 def _operand(text: Text) -> str:
-    """Put brackets around a sum, which needs them when a fraction is written on one line."""
-    return f"({text})" if " + " in str(text) or " − " in str(text) else str(text)
+    """Put brackets around a sum or a quotient, which needs them when a fraction is written on one line."""
+    return f"({text})" if any(sign in str(text) for sign in (" + ", " − ", " / ")) else str(text)
 
 
 def _text(block: Block) -> str:

@@ -19,12 +19,14 @@ FEW_MEANS = msg("under {count} rows: too few to trust", count=FEW_ROWS)
 # Each column of a tally's figures has a title and a meaning.
 COLUMNS: dict[str, tuple[Text, Text]] = {
     "rows": (msg_as("a count", "Rows"), msg("How many rows end in the leaf.")),
-    "rate": (msg("Rate"), msg("The share of the leaf's rows that have the class of interest.")),
+    "rate": (msg("Rate"), msg("The share of the leaf's rows that have the class of interest, over its 95% interval.")),
     "lift": (msg("Lift"), msg("The leaf's rate divided by the overall rate.")),
     "captured": (msg("Captured"), msg("The share of all rows of the class of interest that end in the leaf.")),
     "mean": (msg("Mean"), msg("The mean of the target in the leaf.")),
     "spread": (msg("Spread"), msg("The standard deviation of the target in the leaf.")),
 }
+
+_ENDS = {"low": msg("Rate, lower 95% limit"), "high": msg("Rate, upper 95% limit")}
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,14 @@ class LeafWords:
         is_number = not any(map(str.isalpha, name))  # a bare number would run together with the rate
         return msg("{rate} {label}", rate=self.level(value), label=quoted(name) if is_number else name)
 
+    def interval(self, tally: Tally, index: int) -> str:
+        """State the interval of a node's rate. The text is empty if there is none."""
+        if not (self.leaves.has_intervals and tally.rows[index]):
+            return ""
+        low, high = tally.interval(index)
+        decimals = 0 if high - low >= 0.05 else 1 if high - low >= 0.005 else 2
+        return f"{100 * low:.{decimals}f}–{high:.{decimals}%}"
+
     def rank(self, index: int) -> str:
         return f"#{self.leaves.top.index(index) + 1}" if index in self.leaves.top else ""
 
@@ -89,6 +99,8 @@ class LeafWords:
     def _stranded(self, index: int) -> list[Text]:
         """Return the condition under which rows stop at a node that splits. The list is empty for a leaf."""
         split, names = self.leaves.tree.nodes[index].split, self.leaves.tree.schema.names
+        if split and self.leaves.tree.has_surrogates:
+            return [msg("neither {feature} nor a surrogate places the row", feature=names[split.feature])]
         return [msg("{feature} has a value with no branch", feature=names[split.feature])] if split else []
 
     def conditions(self, index: int) -> list[str]:
@@ -177,7 +189,10 @@ class LeafWords:
     def footnote(self) -> Text:
         tallies = self.leaves.tallies
         has_few = any(tally.is_few(index) for tally in tallies for index in self.leaves.ends)
-        shared = msg("A row with a missing value counts whole, in the leaf that most of it reaches.")
+        if self.leaves.tree.has_surrogates:
+            shared = msg("A row with a missing value counts in the leaf that its surrogates lead to.")
+        else:
+            shared = msg("A row with a missing value counts whole, in the leaf that most of it reaches.")
         return sentences(
             self._overall() if self.leaves.has_levels else "",
             shared if any(tally.lacking.any() for tally in tallies) else "",
@@ -190,6 +205,8 @@ class LeafWords:
         frame = tally.figures.loc[ends, self.leaves.columns].rename_axis("node")
         frame.insert(0, "rule", [str(self.rule(index)) for index in ends])
         frame.insert(2, "prediction", [tree.prediction(index) for index in ends])
+        if self.leaves.has_intervals:
+            frame[list(_ENDS)] = [tally.interval(index) for index in ends]
         return frame
 
     def spreadsheet(self) -> pd.DataFrame:
@@ -207,4 +224,10 @@ class LeafWords:
             for name, tally in zip(self.sets, leaves.tallies, strict=True)
             for column in leaves.columns
         ]
-        return pd.DataFrame({str(title): cells for title, cells in [*described, *figures]})
+        intervals = [
+            (words.titled(name, title), [tally.interval(index)[end] for index in order])
+            for name, tally in zip(self.sets, leaves.tallies, strict=True)
+            for end, title in enumerate(_ENDS.values())
+            if leaves.has_intervals
+        ]
+        return pd.DataFrame({str(title): cells for title, cells in [*described, *figures, *intervals]})

@@ -192,9 +192,7 @@ def estimate_meaning(tree: Tree) -> Text:
 def rule(tree: Tree) -> Text:
     """State the rule of a method that decides node by node."""
     if tree.recipe.prune == "chi_squared":
-        sentence = msg(
-            "From the leaves up, a split goes unless its p is under {level:g}. One above a split that stays is not tested."
-        )
+        sentence = msg("From the leaves up, a split goes unless its p is under {level:g}, or a split below it stays.")
         return sentence.given(level=tree.recipe.significance)
     if not tree.recipe.needs_validation:
         return msg("The simpler choice wins unless it expects over {margin} more errors.", margin=MARGIN)

@@ -4,7 +4,7 @@ tests/teach/test_lectures.py checks their claims against the engine.
 """
 
 from treeviz.messages import msg
-from treeviz.teach import xgboost_lesson
+from treeviz.teach import analysts_lessons, xgboost_lesson
 from treeviz.teach.lectures import YOUR_TURN, Lecture, Slide
 
 
@@ -329,6 +329,8 @@ LESSONS = {
             msg("A rare class leaves little uncertainty to remove. Work out how little."),
         ),
     ),
+    "costs": _lesson(*analysts_lessons.COSTS),
+    "chance": _lesson(*analysts_lessons.CHANCE),
     "staircase": _lesson(
         Slide(
             "/?data=sine&algorithm=cart&depth=3&tab=growth",

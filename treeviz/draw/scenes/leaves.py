@@ -28,6 +28,11 @@ def scene(leaves: Leaves) -> dict[str, Any]:
             own[0]["title"] = tr("{share} of rows", share=percent(tally.shares[index]))
             if tally.is_few(index):
                 own[0] |= {"text": f"{FEW} {own[0]['text']}", "title": str(FEW_MEANS)}
+            if interval := leaf_words.interval(tally, index):
+                own[1] |= {
+                    "below": interval,
+                    "title": tr("The 95% interval of the rate is {interval}.", interval=interval),
+                }
             cells += own
         return {
             "node": index,

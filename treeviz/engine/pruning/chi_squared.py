@@ -17,14 +17,12 @@ class Tested(PruningStep):
 
 
 def _tests(training: Training, tree: Tree) -> dict[int, GroupTest]:
-    tests, pending = {}, [training.root]
-    while pending:
-        frontier = pending.pop()
-        for place, index in enumerate(frontier.nodes.tolist()):
-            if split := tree.nodes[index].split:
-                tests[index] = split_test(training, frontier.at(place), split)
-                pending += training.follow(tree, frontier.at(place)).children
-    return tests
+    return {
+        index: split_test(training, frontier.at(place), split)
+        for frontier in training.at_splits(tree)
+        for place, index in enumerate(frontier.nodes.tolist())
+        if (split := tree.nodes[index].split)
+    }
 
 
 def chi_squared(training: Training, tree: Tree, spared: Container[int] = ()) -> Pruning[Tested]:

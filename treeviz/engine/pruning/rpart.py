@@ -12,6 +12,9 @@ import numpy as np
 
 from treeviz.arrays import Floats
 from treeviz.engine.pruning.cost_complexity import is_within, relative_risks
+from treeviz.engine.routing import splits_of
+from treeviz.engine.search.mimicking import right_sides
+from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 
 
@@ -37,16 +40,15 @@ def _saving(risk: float, children: list[_Subtree]) -> float:
     return (risk - sum(each.risk for each in children)) / (1 + sum(each.splits for each in children))
 
 
-def _left_to_right(tree: Tree, index: int) -> list[int]:
-    """List a node's children in rpart's order, which is by the mean of the target or of the classes' positions."""
-
-    def mean(child: int) -> float:
-        node = tree.nodes[child]
-        if not (tree.schema.classes and node.weight):
-            return node.answer[0]
-        return float(np.average(range(len(node.answer)), weights=tree.scored_counts(node)))
-
-    return sorted(tree.nodes[index].children, key=mean)
+def _left_to_right(training: Training, tree: Tree) -> dict[int, tuple[int, ...]]:
+    """Return each inner node's children in the order in which rpart grows them."""
+    orders = {}
+    for frontier in training.at_splits(tree):
+        nodes = [tree.nodes[index] for index in frontier.nodes.tolist()]
+        rights = right_sides(training, frontier, splits_of(nodes)[0]).tolist()
+        for index, node, right in zip(frontier.nodes.tolist(), nodes, rights, strict=True):
+            orders[index] = node.children if right else node.children[::-1]
+    return orders
 
 
 def _finished(visit: _Visit, risks: list[float]) -> _Subtree:
@@ -68,16 +70,16 @@ def _next_bound(visit: _Visit, risks: list[float]) -> float:
     return min(visit.bound, max(_saving(own, visit.done), own - sum(risks[each.node] for each in visit.done)))
 
 
-def complexities(tree: Tree, cp: float, spared: Container[int] = ()) -> Floats:
+def complexities(training: Training, tree: Tree, cp: float, spared: Container[int] = ()) -> Floats:
     """Return each node's complexity under a `cp`, as a share of the root's risk. A split with more stays.
 
     No node has more than its parent, and one that the walk never reaches has 0.
     """
     risks, found = relative_risks(tree, by_errors=True), np.zeros(len(tree))
-    visits = [_Visit(0, inf)]
+    visits, orders = [_Visit(0, inf)], _left_to_right(training, tree)
     while visits:
         visit = visits[-1]
-        node, children = visit.node, _left_to_right(tree, visit.node)
+        node, children = visit.node, orders.get(visit.node, ())
         is_hopeless = is_within(min(risks[node], visit.bound), cp) and node not in spared
         if len(visit.done) < len(children) and not is_hopeless:
             visits.append(_Visit(children[len(visit.done)], inf if node in spared else _next_bound(visit, risks) - cp))
@@ -94,5 +96,6 @@ def complexities(tree: Tree, cp: float, spared: Container[int] = ()) -> Floats:
     return found
 
 
-def prune(tree: Tree, cp: float, spared: Container[int] = ()) -> Tree:
-    return tree.cut(np.flatnonzero(is_within(complexities(tree, cp, spared), cp)).tolist(), Reason.PRUNED)
+def prune(training: Training, tree: Tree, cp: float, spared: Container[int] = ()) -> Tree:
+    is_weak = is_within(complexities(training, tree, cp, spared), cp)
+    return tree.cut(np.flatnonzero(is_weak).tolist(), Reason.PRUNED)

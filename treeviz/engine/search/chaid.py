@@ -15,7 +15,7 @@ import numpy as np
 from treeviz.arrays import Ints
 from treeviz.engine.routing import Frontier
 from treeviz.engine.significance import GroupTest, Observations
-from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold
+from treeviz.engine.splits import Intervals, Partition, Presence, Split, Threshold, roundings
 from treeviz.engine.training import Training
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE
@@ -72,11 +72,11 @@ class Merging:
     """A `Merging` merges the categories of one feature at one node, and keeps the steps."""
 
     def __init__(self, training: Training, frontier: Frontier, observations: Observations, feature: int) -> None:
-        table, self._recipe, self.feature = training.table, training.recipe, feature
+        table = self._table = training.table
+        self._recipe, self.feature = training.recipe, feature
         values = table.x[feature, frontier.rows]
         self.edges = None if table.is_categorical[feature] else table.deciles(feature)
         self.has_order = self.edges is not None or bool(table.is_ordinal[feature])
-        self._every_category = len(table.schema.features[feature].categories)
         codes = np.where(np.isnan(values), MISSING, values if self.edges is None else self.edges.searchsorted(values))
         present, places = np.unique(codes.astype(np.int64), return_inverse=True)
         copies = table.copies[frontier.rows]
@@ -137,6 +137,14 @@ class Merging:
     def score(self) -> float:
         return log_worth(float(self.test.log_p), self.factor(len(self.groups)))
 
+    def cut(self, place: int) -> Threshold:
+        """Return the threshold after one bin. It is the bin's last value or, if that is long, a shorter above it."""
+        assert self.edges is not None
+        edge, values = self.edges.item(place), self._table.distinct(self.feature)[0]
+        if edge != next(roundings(edge)) and self._table.schema.features[self.feature].kind == "number":
+            edge = Threshold.between(self.feature, edge, values.item(values.searchsorted(edge, "right"))).shown
+        return Threshold(self.feature, edge, edge)
+
     @cached_property
     def split(self) -> Split:
         """Return the split with a branch for each group. An empty bin or ordered category joins the next."""
@@ -146,10 +154,10 @@ class Merging:
         if not ends:
             return Presence(feature)
         if self.edges is not None:
-            cuts = tuple(Threshold(feature, edge, edge) for edge in self.edges[ends].tolist())
+            cuts = tuple(map(self.cut, ends))
             is_binary = len(self.groups) == 2
             return replace(cuts[0], missing=missing) if is_binary else Intervals(feature, cuts, missing)
         if self.has_order:
-            runs = pairwise([-1, *ends, self._every_category - 1])
+            runs = pairwise([-1, *ends, len(self._table.schema.features[feature].categories) - 1])
             known[: len(ends) + 1] = (tuple(range(low + 1, high + 1)) for low, high in runs)
         return Partition(feature, tuple(known), missing=missing)

@@ -62,29 +62,29 @@ def _in_order(block: RunBlock, sides: Ints, to_beat: Ints) -> Iterator[Mimic]:
         yield pair, split, bool(turned[run] > as_is[run]), most.item(pair)
 
 
-def _by_category(block: RunBlock, sides: Ints, to_beat: Ints, higher_sides: Ints) -> Iterator[Mimic]:
+def _by_category(block: RunBlock, sides: Ints, to_beat: Ints, rights: Ints) -> Iterator[Mimic]:
     """Yield, for each pair, the split that sends each category the way that most of its rows go.
 
-    A category that is evenly divided joins the larger side or, between equals, the one with the higher targets.
+    A category that is evenly divided joins the larger side or, between equals, the right one.
     """
     own, firsts = np.concatenate([sums for _, sums in block.run_sums()], axis=1), block.run_bounds[:-1]
-    usual = np.where(block.known[0] == block.known[1], higher_sides[block.nodes], block.known[1] > block.known[0])
+    usual = np.where(block.known[0] == block.known[1], rights[block.nodes], block.known[1] > block.known[0])
     taken = np.where(own[0] == own[1], usual[block.run_pair], own[1] > own[0])
     rows, runs = _rows_by_run(block, sides), np.arange(block.run_count)
     agreeing, others = (np.add.reduceat(rows[side, runs], firsts) for side in (taken, 1 - taken))
     agreements = np.add.reduceat(own[taken, runs], firsts)
     taken[~rows.any(axis=0)] = NO_BRANCH
+    beats_larger = agreements > to_beat[block.nodes]
     # For categories, rpart asks for `MIN_ROWS` that agree and as many that do not.
-    for pair in np.flatnonzero(
-        (agreements > to_beat[block.nodes]) & (np.minimum(agreeing, others) >= MIN_ROWS)
-    ).tolist():
+    for pair in np.flatnonzero(beats_larger & (np.minimum(agreeing, others) >= MIN_ROWS)).tolist():
         codes, side = (each[slice(*block.run_bounds[pair : pair + 2])] for each in (block.codes, taken))
         groups = tuple(tuple(codes[side == branch].tolist()) for branch in (0, 1))
         yield pair, Partition(block.features.item(pair), groups), False, agreements.item(pair)
 
 
-def _higher_sides(training: Training, frontier: Frontier, sides: Ints) -> Ints:
-    """Return the side of each node whose targets, or positions of classes, have the higher mean. It is rpart's right."""
+def right_sides(training: Training, frontier: Frontier, splits: Sequence[Split]) -> Ints:
+    """Return the branch of each node that rpart puts on the right: that of the higher mean target, or class number."""
+    sides = _sides(training, frontier, splits)
     weights, y = training.for_search.weights(frontier), training.table.y[frontier.rows]
     shares = [weights * (sides == side) for side in (0, 1)]
     first, second = (frontier.totals(each / (frontier.totals(each) + TINY)[frontier.owner] * y) for each in shares)
@@ -96,16 +96,14 @@ def find_surrogates(training: Training, frontier: Frontier, splits: Sequence[Spl
     table, sides = training.table, _sides(training, frontier, splits)
     sums = ClassSums(sides * 1.0, training.weights(frontier), frontier, False, UNPLACED + 1)
     placed, larger = sums.of_nodes[:UNPLACED].sum(axis=0), sums.of_nodes[:UNPLACED].max(axis=0)
-    to_beat, higher_sides = larger + (TOLERANCE * placed).astype(np.int64), _higher_sides(training, frontier, sides)
+    to_beat, rights = larger + (TOLERANCE * placed).astype(np.int64), right_sides(training, frontier, splits)
     others = np.arange(len(table.x)) != np.array([split.feature for split in splits])[:, None]
     has_order = ~table.is_categorical | table.is_ordinal
     found: list[list[Surrogate]] = [[] for _ in splits]
     for kind in (has_order, ~has_order):
         for block in blocks(training, frontier, sums, others & kind):
             mimics = (
-                _in_order(block, sides, to_beat)
-                if kind is has_order
-                else _by_category(block, sides, to_beat, higher_sides)
+                _in_order(block, sides, to_beat) if kind is has_order else _by_category(block, sides, to_beat, rights)
             )
             for pair, split, is_reversed, agreeing in mimics:
                 node = block.nodes.item(pair)

@@ -20,6 +20,7 @@ from treeviz.explain.leaves import Leaves
 from treeviz.export import printing
 from treeviz.export.formats import EXPORTS, ExportSource
 from treeviz.export.handouts import derivation
+from treeviz.export.report import report
 from treeviz.export.rules import rules_to_read
 from treeviz.export.snippet import MAX_LISTED_ROWS, row_list, snippet
 from treeviz.messages import ENGLISH, Text, joined, msg, plural, tr
@@ -33,7 +34,7 @@ from treeviz.ui.widgets import components, controls, display
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import table_actions, tree_editing, view_actions
 from treeviz.workspace.actions.action import Action
-from treeviz.workspace.derived import captioning
+from treeviz.workspace.derived import captioning, reporting
 from treeviz.workspace.derived.study import YOUR_TREE, Grown, Study
 from treeviz.workspace.state.captions import MAX_TITLE_LENGTH
 from treeviz.workspace.state.values import AS_ON_SCREEN
@@ -186,6 +187,24 @@ def _web_page(downloads: _Downloads) -> None:
         downloads.button("html", _DOWNLOAD.given(format="HTML"), **_MAIN_BUTTON)
 
 
+def report_menu(study: Study) -> None:
+    """Draw the menu that shows the report on the tree in use, and downloads it."""
+    popover = st.popover(tr("Report"), icon=":material/description:", key="report", on_change="rerun")
+    if not popover.open:
+        return
+    found = reporting.findings(study, study.grown)
+    description = msg("For a manager: the tree, its segments and errors, and how it was made. It prints on A4.")
+    with popover, st.container(width=WIDTH), _needing_graphviz():
+        downloads = _Downloads(
+            "report", ExportSource(printing.fitted(study.tree), lambda: found.leaves, title=found.title), study
+        )
+        _offer_to_merge(study, study.grown)
+        downloads.title_field()
+        text = report(found)
+        with downloads.preview(description, page=text):
+            display.download(_DOWNLOAD.given(format="HTML"), lambda: text, "report.html", "text/html", **_MAIN_BUTTON)
+
+
 def _rules(downloads: _Downloads) -> None:
     downloads.title_field()
     subject = downloads.subject
@@ -226,6 +245,10 @@ def _more(downloads: _Downloads, grown: Grown | None) -> None:
     if study and grown:
         rows = study.loaded.rows_of(grown.training.table).drop(columns=study.loaded.ignored)
         handout, code = partial(derivation, study.title, rows, grown.training, grown.tree), _code(key, study, grown)
+        with _group(msg("For a manager")):
+            display.download(
+                msg("Report"), lambda: report(reporting.findings(study, grown)), "report.html", "text/html"
+            )
         with _group(msg("For a class")):
             display.download(msg("Handout: every split worked out"), handout, f"{key}-handout.html", "text/html")
         with _group(msg("To grow it again"), horizontal=False):

@@ -44,6 +44,10 @@ def _before_and_after_an_edit(training: Training) -> list[str]:
     return [thumbnail(tree), *_tree(Training(replace(training.table, x=x), training.recipe))]
 
 
+def _before_and_after_pruning(training: Training) -> list[str]:
+    return [*_tree(training), *_tree(replace(training, recipe=replace(training.recipe, prune="chi_squared")))]
+
+
 def _with_and_without_lambda(training: Training) -> list[str]:
     recipes = (xgboost_recipe(XGBoostRules(reg_lambda), max_depth=2) for reg_lambda in (0, 1, 10))
     return [
@@ -69,6 +73,8 @@ COVERS: dict[str, Cover] = {
     "overfitting": _with_tree(covers.regions),
     "instability": _before_and_after_an_edit,
     "rare": _with_tree(covers.regions),
+    "costs": _with_tree(covers.regions),
+    "chance": _before_and_after_pruning,
     "staircase": _with_tree(covers.staircase),
     "boosting": lambda training: [covers.boosting_rounds(adaboost(training, Boosting(rounds=3, rate=1.0)))],
     "xgboost": _with_and_without_lambda,

@@ -392,6 +392,11 @@ class View:
         return self.page == "practice" or bool(self.answering)
 
     @property
+    def is_beyond_the_books(self) -> bool:
+        """Tell whether there is a setting that Practice leaves out."""
+        return bool(self.costs) or RECIPES[self.algorithm or values.DEFAULT_ALGORITHM].merges
+
+    @property
     def quiz_name(self) -> str:
         """Return a name for the questions that Practice asks in this view: those of a sheet, or else of the table."""
         return f"quiz {self.sheet or self.data}"

@@ -3,11 +3,12 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from treeviz.data.costs import MAX_COST, MIN_COST, implied_costs
 from treeviz.explain.results import Results
 from treeviz.explain.thresholds import STEPS, Thresholds
-from treeviz.messages import msg, tr
+from treeviz.messages import Text, msg, tr
 from treeviz.phrase import costs as texts
 from treeviz.phrase.document import Heading
 from treeviz.phrase.words import class_name
@@ -47,17 +48,20 @@ def _cell(study: Study, actual: int, predicted: int) -> None:
 
 def _grid(study: Study) -> None:
     """Draw a box for each error, laid out as the confusion matrix is."""
-    names = [class_name(study.schema, k, 14) for k in range(len(study.schema.classes))]
-    line = partial(st.columns, 1 + len(names), gap="xsmall", vertical_alignment="center")
+    names: list[Text] = [class_name(study.schema, k, 14) for k in range(len(study.schema.classes))]
+
+    def line() -> list[DeltaGenerator]:
+        return st.columns(1 + len(names), gap="xsmall", vertical_alignment="center")
+
     with st.container(key="costs", width=CELL_WIDTH * (1 + len(names))):
         for column, name in zip(line(), [msg("Predicted:"), *names], strict=True):
             with column:
                 display.aside(name)
         for actual, name in enumerate(names):
-            first, *cells = line()
-            with first:
+            cells = line()
+            with cells[0]:
                 display.aside(name)
-            for predicted, cell in enumerate(cells):
+            for predicted, cell in enumerate(cells[1:]):
                 with cell:
                     _cell(study, actual, predicted)
 
@@ -88,9 +92,7 @@ def keep_button(study: Study, thresholds: Thresholds, chosen: int) -> bool:
     title = msg(
         "Keep it as costs of {ratio}", ratio=texts.ratio(costs[positive][1 - positive], costs[1 - positive][positive])
     )
-    hint = tr(
-        "These are the costs of a miss and of a false alarm that make this threshold the best. The tree grows again under them."
-    )
+    hint = tr("A miss and a false alarm that cost this much make this threshold the best. The tree grows again.")
     controls.button(
         title,
         cost_actions.keep_threshold(study.view.data, chosen / STEPS, positive),

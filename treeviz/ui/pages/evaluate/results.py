@@ -23,7 +23,7 @@ from treeviz.ui.pages.entries import Page, under_headline
 from treeviz.ui.pages.evaluate import costs
 from treeviz.ui.pages.evaluate.scored_rows import ScoredRows
 from treeviz.ui.server import session
-from treeviz.ui.widgets import column_roles, components, controls, declared, display, holdout, models
+from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, holdout, models
 from treeviz.ui.widgets.controls import setter
 from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.predictor import Predictor
@@ -69,6 +69,8 @@ def _choices(study: Study) -> None:
             controls.segments(
                 msg("Scored on"), names, study.view.on_training, setter("on_training"), "scored", **options
             )
+        if predictor.own_tree:
+            downloads.report_menu(study)
         if predictor.opened:
             display.warning(scored.warning if predictor.opened.has_target and not predictor.opened.warning else "")
             return

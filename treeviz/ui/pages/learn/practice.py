@@ -61,6 +61,8 @@ def layout(study: Study, page: Page) -> None:
             if not study.view.lesson:  # In a lecture, the slide chooses the table.
                 _source(study.view)
         questions.material(study, study)
+        if study.view.is_beyond_the_books and not study.view.sheet:
+            display.aside(msg("Practice follows the books, so it leaves out costs, and takes CART in place of CHAID."))
     with asked:
         page.open_tab(study).show(study)
 

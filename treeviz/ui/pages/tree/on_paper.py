@@ -10,7 +10,7 @@ from treeviz.engine.best_first import growth_order
 from treeviz.engine.tree import Reason
 from treeviz.export import printing, worksheets
 from treeviz.phrase.document import Paragraph
-from treeviz.phrase.report import WHICH_FEATURE, explanation, node_summary, titled_arithmetic
+from treeviz.phrase.report import WHICH_FEATURE, chance, explanation, node_summary, titled_arithmetic
 from treeviz.teach import solutions
 from treeviz.ui.widgets import downloads, node
 from treeviz.workspace.derived.study import Study
@@ -57,7 +57,8 @@ def calculation(study: Study) -> Printout:
     report = study.selected_report
     if not (split := node.chosen_split(report, study.view.feature)):
         return Printout(_node(study))
-    return Printout.of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split))
+    tested = chance(report, split) if study.view.chance else []
+    return Printout.of(Paragraph(node_summary(study.tree, report.index)), *titled_arithmetic(report, split), *tested)
 
 
 def growth(study: Study) -> Printout:

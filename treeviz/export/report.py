@@ -1,0 +1,98 @@
+"""This module writes the report for a manager: one small HTML file with no script, to print or to send."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.data.dataset import Dataset
+from treeviz.data.table import Table
+from treeviz.draw import palette
+from treeviz.draw.slides import default_title
+from treeviz.engine.prediction import importances
+from treeviz.engine.training import Training
+from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves
+from treeviz.explain.results import Results
+from treeviz.explain.thresholds import Thresholds
+from treeviz.export import printing
+from treeviz.messages import Text, msg, plural
+from treeviz.phrase import findings, scores
+from treeviz.phrase.document import Block, Bullets, Paragraph
+from treeviz.phrase.escape import printable
+from treeviz.phrase.numbers import percent
+from treeviz.phrase.targets import wording
+from treeviz.phrase.words import feature_name
+from treeviz.templating import macros
+
+MAX_FEATURES = 10
+_TEMPLATE = "print/report.html"
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`Findings` holds all that a report is written from."""
+
+    leaves: Leaves
+    training: Training
+    test: Table | None
+    dataset: Dataset | None  # as it was read, if that is known
+    title: str = ""
+    source: Text = ""  # names the table
+    division: Sequence[Text] = ()  # says where the test rows, and any validation rows, came from
+
+
+def _gains(results: Results, positive: int | None) -> str:
+    if positive is None or not (thresholds := Thresholds.of(results, positive)):
+        return ""
+    words = {
+        "x": msg("Share of rows, the likeliest first"),
+        "y": msg("Share of {label} captured", label=scores.positive_name(thresholds)),
+        "chance": msg("at random"),
+    }
+    points = np.column_stack([thresholds.called, thresholds.recall]).tolist()
+    colour = palette.class_colours(results.table.schema)[positive]
+    curve = macros(_TEMPLATE).gains(points, colour, {name: printable(text) for name, text in words.items()})
+    return printing.section(msg("Cumulative gains"), [Paragraph(findings.gains(thresholds))], curve)
+
+
+def _importance(tree: Tree) -> str:
+    shares = importances(tree)
+    order = [feature for feature in (-shares).argsort(kind="stable")[:MAX_FEATURES].tolist() if shares[feature]]
+    if not order:
+        return ""
+    bars = [(printable(feature_name(tree.schema, k)), shares[k] / shares.max(), percent(shares[k])) for k in order]
+    meaning = Paragraph(msg("Each feature's share of what the tree's questions achieve on the training rows."))
+    return printing.section(msg("Feature importance"), [meaning], macros(_TEMPLATE).bars(bars, palette.ACCENT))
+
+
+def _summary(results: Results, is_tested: bool) -> list[Block]:
+    size = results.table.size
+    if is_tested:
+        rows, warning = plural("{count} test row", "{count} test rows", size), []
+    else:
+        rows = plural("{count} training row", "{count} training rows", size)
+        warning = [Paragraph(msg("These are the rows that the tree was grown on, so the scores flatter it."), "wrong")]
+    return [Paragraph(wording(results.table.schema).results(results, rows), "lead"), *warning]
+
+
+def report(found: Findings) -> str:
+    leaves, tree, rows = found.leaves, found.leaves.tree, found.training.table
+    results = Results.of(tree, rows, rows if found.test is None else found.test)
+    picture = printing.fitted(tree, leaves.top, details=found.training)
+    title = found.title or default_title(picture)
+    method = [
+        *(findings.how_read(found.dataset) if found.dataset else ()),
+        *found.division,
+        findings.how_grown(tree, rows.size),
+    ]
+    parts = [
+        printing.heading(title, found.source),
+        printing.blocks(_summary(results, found.test is not None)),
+        printing.figure(picture),
+        printing.section(msg("Segments"), findings.segments(leaves), is_unbroken=False),
+        printing.section(msg("Errors"), findings.errors(results)) if tree.schema.classes else "",
+        macros(_TEMPLATE).pair([_gains(results, leaves.positive), _importance(tree)]),
+        printing.section(msg("How the table was read and split"), [Bullets(method)]),
+    ]
+    return printing.page(title, parts)
