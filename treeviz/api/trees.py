@@ -264,8 +264,8 @@ class Tree(Predictor):
         positive: the class of interest, which is the rarer class unless it is given.
         """
         with Locale.named(language).activated():
-            training, rows = self._rows(), None if test is None else self._table(test, {})
-            leaves = Leaves.of(self._tree, self._position(positive), training.table, rows)
+            training, rows = self._rows().table, None if test is None else self._table(test, {})
+            leaves = Leaves.of(self._tree, self._position(positive), training, rows)
             division = (
                 [] if rows is None else [msg("The tree was tested on a table of {rows}.", rows=row_count(rows.size))]
             )

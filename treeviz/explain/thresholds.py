@@ -20,6 +20,15 @@ def _reached(probabilities: Floats) -> Ints:
     return np.floor((probabilities * STEPS).round(9)).astype(np.int64)
 
 
+def _own_threshold(results: Results, positive: int, reached: Ints) -> int:
+    """Return a half, or what the costs of two classes imply, moved so that it decides a tie as the predictions do."""
+    is_called, threshold = results.predicted == positive, STEPS // 2
+    if len(results.table.schema.classes) == 2:
+        implied = round(STEPS * implied_threshold(results.table.schema.target, positive))
+        threshold = reached[is_called].min(initial=implied)
+    return int(max(threshold, reached[~is_called].max(initial=0) + 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Thresholds:
     """This holds the results of one class against the rest at every threshold that changes them, in ascending order."""
@@ -47,13 +56,11 @@ class Thresholds:
             each[::-1] for each in roc_curve(has_class, reached, sample_weight=counts, drop_intermediate=False)
         )
         precision = precision_recall_curve(has_class, reached, sample_weight=counts)[0]
-        is_binary = len(table.schema.classes) == 2
-        usual = _reached(np.array(implied_threshold(table.schema.target, positive) if is_binary else 0.5)).item()
         return cls(
             table,
             positive,
             reached,
-            max(usual, reached[results.predicted != positive].max(initial=0) + 1),  # a tie may go the other way
+            _own_threshold(results, positive, reached),
             float(roc_auc_score(has_class, chances.round(12), sample_weight=counts)),
             np.minimum(highest, STEPS + 1).astype(np.int64),
             false_rate,

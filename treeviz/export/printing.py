@@ -15,6 +15,7 @@ from treeviz.draw.picture import Picture
 from treeviz.draw.slides import arranged_for
 from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
+from treeviz.explain.leaves import Leaves
 from treeviz.messages import Text, current_language, msg
 from treeviz.phrase.document import MAX_CELL_LENGTH, STYLE, Block, Grid, Paragraph, as_html, width_of
 from treeviz.phrase.escape import printable
@@ -112,10 +113,14 @@ def first_rows(shown: int, total: int) -> list[Block]:
 
 
 def fitted(
-    tree: Tree, keep: Collection[int] = (), lit: Collection[int] = (), details: Training | None = None
+    tree: Tree,
+    keep: Collection[int] = (),
+    lit: Collection[int] = (),
+    details: Training | None = None,
+    leaves: Leaves | None = None,
 ) -> Picture:
     """Lay out a tree, and fold it if necessary, so that its text can be read on the page."""
-    return arranged_for(Picture(tree, fold(tree, MAX_NODES, keep), details, lit=lit), FIGURE, keep)
+    return arranged_for(Picture(tree, fold(tree, MAX_NODES, keep), details, lit=lit, leaves=leaves), FIGURE, keep)
 
 
 def figure(picture: Picture) -> str:

@@ -10,7 +10,6 @@ from treeviz.data.table import Table
 from treeviz.draw import palette
 from treeviz.draw.slides import default_title
 from treeviz.engine.prediction import importances
-from treeviz.engine.training import Training
 from treeviz.engine.tree import Tree
 from treeviz.explain.leaves import Leaves
 from treeviz.explain.results import Results
@@ -20,6 +19,7 @@ from treeviz.messages import Text, msg, plural
 from treeviz.phrase import findings, scores
 from treeviz.phrase.document import Block, Bullets, Paragraph
 from treeviz.phrase.escape import printable
+from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.targets import wording
 from treeviz.phrase.words import feature_name
@@ -34,12 +34,18 @@ class Findings:
     """`Findings` holds all that a report is written from."""
 
     leaves: Leaves
-    training: Training
+    training: Table
     test: Table | None
     dataset: Dataset | None  # as it was read, if that is known
     title: str = ""
     source: Text = ""  # names the table
     division: Sequence[Text] = ()  # says where the test rows, and any validation rows, came from
+
+
+def _segments(leaves: Leaves) -> str:
+    said, notes = LeafWords(leaves), printing.blocks([Paragraph(findings.segment_notes(leaves), "aside")])
+    table = macros(_TEMPLATE).segments(findings.segment_titles(leaves), said.sets, findings.segments(leaves))
+    return printing.section(msg("Segments"), [Paragraph(said.headline)], table + notes, is_unbroken=False)
 
 
 def _gains(results: Results, positive: int | None) -> str:
@@ -73,13 +79,15 @@ def _summary(results: Results, is_tested: bool) -> list[Block]:
     else:
         rows = plural("{count} training row", "{count} training rows", size)
         warning = [Paragraph(msg("These are the rows that the tree was grown on, so the scores flatter it."), "wrong")]
-    return [Paragraph(wording(results.table.schema).results(results, rows), "lead"), *warning]
+    schema = results.table.schema
+    rule = [Paragraph(findings.cost_rule(schema))] if schema.target.costs else []
+    return [Paragraph(wording(schema).results(results, rows), "lead"), *rule, *warning]
 
 
 def report(found: Findings) -> str:
-    leaves, tree, rows = found.leaves, found.leaves.tree, found.training.table
+    leaves, tree, rows = found.leaves, found.leaves.tree, found.training
     results = Results.of(tree, rows, rows if found.test is None else found.test)
-    picture = printing.fitted(tree, leaves.top, details=found.training)
+    picture = printing.fitted(tree, leaves.top, leaves=leaves)
     title = found.title or default_title(picture)
     method = [
         *(findings.how_read(found.dataset) if found.dataset else ()),
@@ -90,7 +98,7 @@ def report(found: Findings) -> str:
         printing.heading(title, found.source),
         printing.blocks(_summary(results, found.test is not None)),
         printing.figure(picture),
-        printing.section(msg("Segments"), findings.segments(leaves), is_unbroken=False),
+        _segments(leaves),
         printing.section(msg("Errors"), findings.errors(results)) if tree.schema.classes else "",
         macros(_TEMPLATE).pair([_gains(results, leaves.positive), _importance(tree)]),
         printing.section(msg("How the table was read and split"), [Bullets(method)]),

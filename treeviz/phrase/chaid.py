@@ -1,17 +1,21 @@
 """This module writes out CHAID's work on one feature: how its categories merge, the test, and Bonferroni's factor."""
 
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
 
+from treeviz.arrays import Bools, Floats
 from treeviz.data.schema import Schema
-from treeviz.engine.search.chaid import MAX_CATEGORIES, MISSING, Group, MergeStep, Merging, Outcome, log_worth
+from treeviz.engine.search.chaid import MAX_CATEGORIES, MISSING, Group, Merging, Outcome, log_worth
 from treeviz.engine.splits import Interval, Membership, Split
 from treeviz.explain.report import NodeReport
-from treeviz.messages import Text, joined, msg, plural, sentences
+from treeviz.lazy import cached_property
+from treeviz.messages import Text, msg, named, plural, sentences
 from treeviz.phrase import significance, words
-from treeviz.phrase.document import Block, Equation, Grid, Heading, Paragraph
-from treeviz.phrase.numbers import p_value, percent, power_of_ten, quantity
+from treeviz.phrase.document import Block, Equation, Heading, Paragraph, Strip, Tile
+from treeviz.phrase.numbers import p_value, power_of_ten, quantity
 
 MAX_FACTOR_IN_FULL = 10**9
 
@@ -32,18 +36,37 @@ def _name(schema: Schema, merging: Merging, group: Group) -> Text:
     return msg("{values} or missing", values=known) if MISSING in group else known
 
 
-def _step(report: NodeReport, merging: Merging, merge: MergeStep, shown: int | None) -> list[Text]:
-    """Return the cells of one step: the two groups, each with its mean or its share of the class `shown`, and p."""
-    test = merge.test
-    if shown is None:
-        levels = [quantity(mean, test.spread) for mean in test.means.tolist()]
-    else:
-        levels = [percent(share) for share in (test.sums[:, shown] / test.sizes).tolist()]
-    groups = zip((merge.first, merge.second), levels, strict=True)
-    pair = [
-        msg("{name} ({unit})", name=_name(report.tree.schema, merging, group), unit=level) for group, level in groups
-    ]
-    return [*pair, p_value(float(test.log_p))]
+@dataclass(frozen=True)
+class _Strips:
+    """`_Strips` draws a merging's groups as tiles, each with its mean or its share of one class."""
+
+    schema: Schema
+    merging: Merging
+    shown: int | None  # the class
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """Place the categories in a line, so that each group, at every step, is a run of neighbours."""
+        runs = {group: list(group) for group in self.merging.categories}
+        for step in self.merging.merges:
+            runs[step.merged] = runs.pop(step.first) + runs.pop(step.second)
+        return {code: place for place, code in enumerate(code for group in self.merging.groups for code in runs[group])}
+
+    def _levels(self, members: Bools) -> Floats:
+        test = replace(self.merging.start, sums=members @ self.merging.start.sums)
+        return test.means if self.shown is None else test.sums[:, self.shown] / test.sizes
+
+    def strip(self, caption: Text, groups: Iterable[Group], marked: Container[Group] = ()) -> Strip:
+        groups = sorted(groups, key=lambda group: self._places[group[0]])
+        members = np.array([[each[0] in group for each in self.merging.categories] for group in map(set, groups)])
+        levels, first = self._levels(members), self._levels(np.eye(members.shape[1], dtype=bool))
+        shades = (levels - first.min()) / (np.ptp(first) or 1)
+        figures = (quantity(each) if self.shown is None else f"{each:.0%}" for each in levels.tolist())
+        widths, marks = members.sum(axis=1).tolist(), (group in marked for group in groups)
+        return Strip(caption, list(map(Tile, map(self.name, groups), figures, widths, shades.tolist(), marks)))
+
+    def name(self, group: Group) -> Text:
+        return _name(self.schema, self.merging, group)
 
 
 def _start(report: NodeReport, merging: Merging) -> Text:
@@ -70,36 +93,36 @@ def _start(report: NodeReport, merging: Merging) -> Text:
     )
 
 
+_STEPS = {
+    Outcome.ALIKE: msg("{number}. {first} and {second} are the most alike (p = {p}), and merge."),
+    Outcome.SMALL: msg("{number}. {first} and {second} merge, since one has too few rows for a branch (p = {p})."),
+    Outcome.APART: msg("{number}. Even the most alike, {first} and {second}, differ (p = {p}). Merging stops."),
+}
+
+
 def steps(report: NodeReport, merging: Merging) -> list[Block]:
-    schema, count = report.tree.schema, len(merging.categories)
+    """Show the groups at the start and after each step."""
+    schema, groups = report.tree.schema, set(merging.categories)
     if not merging.steps:
         return [Paragraph(msg("With only two categories here, there is nothing to merge."), "aside")]
-    shown = (
-        int(np.argmax(report.node.answer)) if len(schema.classes) > 2 else schema.plus_class if schema.classes else None
-    )
-    rows: list[list[Text]] = []
-    for merge in merging.steps:
-        if merge.outcome is Outcome.APART and merge is not merging.steps[-1]:
-            continue
-        if merge.outcome is Outcome.APART:
-            result = msg("Stay apart")
-        else:
-            count -= 1
-            merged = (
-                msg("Merge: {count} left")
-                if merge.outcome is Outcome.ALIKE
-                else msg("Too few rows, so merge: {count} left")
-            )
-            result = merged.given(count=count)
-        rows.append([str(len(rows) + 1), *_step(report, merging, merge, shown), result])
-    level = msg("Mean") if shown is None else words.class_name(schema, shown, 14)
-    header: list[Text] = [msg("Step"), msg("Most alike ({level})", level=level), "", "p", msg("Outcome")]
-    groups = joined((_name(schema, merging, group) for group in merging.groups), " | ")
-    return [
-        Paragraph(_start(report, merging), "aside"),
-        Grid(header, rows, [0, 3], is_prose=True),
-        Paragraph(msg("The groups that are left: {groups}", groups=groups)),
-    ]
+    shown = int(np.argmax(report.node.answer)) if schema.classes else None
+    strips = _Strips(schema, merging, shown)
+    key = msg("At the start, each with its mean:")
+    if shown is not None:
+        key = msg("At the start, each with its share of {label}:", label=named(words.class_name(schema, shown, 20)))
+    blocks: list[Block] = [Paragraph(_start(report, merging), "aside"), strips.strip(key, groups)]
+    for number, step in enumerate(
+        [*merging.merges, *(each for each in merging.steps[-1:] if each.outcome is Outcome.APART)], 1
+    ):
+        names = {
+            "first": msg("“{text}”", text=strips.name(step.first)),
+            "second": msg("“{text}”", text=strips.name(step.second)),
+        }
+        caption = _STEPS[step.outcome].given(number=number, p=p_value(float(step.test.log_p)), **names)
+        if step.outcome is not Outcome.APART:
+            groups = groups - {step.first, step.second} | {step.merged}
+        blocks.append(strips.strip(caption, groups, (step.merged, step.first, step.second)))
+    return blocks
 
 
 def _adjusted(report: NodeReport, merging: Merging, split: Split) -> list[Block]:

@@ -32,14 +32,14 @@ def summary(schema: Schema) -> Text:
 
 
 def in_the_search(tree: Tree) -> Text:
-    """Say what the costs do to the splits' scores."""
-    if tree.recipe.merges:
+    """Say what the costs do to the splits' scores. The text is empty if there is nothing to say."""
+    if tree.schema.target.costs and tree.recipe.merges:
         return msg("CHAID's tests count the rows as they are. The costs decide only what a leaf predicts.")
     if tree.cost_factors is None:
         return ""
     factors = enumerate(class_factors(tree.schema.target).tolist())
     each = (f"{class_name(tree.schema, k, 20)} × {cost(factor)}" for k, factor in factors)
-    return msg("In these scores a row weighs what its errors cost: {weights}.", weights=listed(each, 2 * MAX_LISTED))
+    return msg("A row weighs what its errors cost: {weights}.", weights=listed(each, 2 * MAX_LISTED))
 
 
 def expected_costs(schema: Schema, shares: Floats) -> list[Block]:

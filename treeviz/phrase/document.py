@@ -119,7 +119,25 @@ class Waterfall:
     chosen: int | None = None  # a bar's key
 
 
-Block = Heading | Paragraph | Bullets | Grid | Equation | Waterfall
+class Tile(NamedTuple):
+    """A `Tile` is one group of categories in a `Strip`."""
+
+    name: Text
+    figure: Text
+    width: int  # in categories
+    shade: float  # from 0 to 1
+    is_marked: bool
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A `Strip` shows groups side by side, under a caption that says how they came about."""
+
+    caption: Text
+    tiles: Sequence[Tile]
+
+
+Block = Heading | Paragraph | Bullets | Grid | Equation | Waterfall | Strip
 
 
 class _Cell(NamedTuple):
@@ -176,6 +194,10 @@ def _html(block: Block, is_linked: bool) -> Markup:
         case Waterfall(header, directions, bars, chosen):
             lines = [([*map(printable, (bar.name, bar.value, bar.change, bar.so_far))], bar) for bar in bars]
             return write.waterfall([*map(printable, header)], [*map(printable, directions)], lines, chosen, is_linked)
+        case Strip(caption, tiles):
+            return write.strip(
+                printable(caption), [(printable(each.name), printable(each.figure), each) for each in tiles]
+            )
 
 
 def as_html(blocks: Iterable[Block], with_style: bool = False, is_linked: bool = False) -> Markup:
@@ -197,7 +219,7 @@ def _text(block: Block) -> str:
     match block:
         case Heading(text):
             return f"\n{printable(text)}\n{'-' * width_of(str(text))}"
-        case Paragraph(text):
+        case Paragraph(text) | Strip(text):
             return printable(text)
         case Bullets(items):
             return "\n".join(f"- {printable(item)}" for item in items)

@@ -1,17 +1,21 @@
 """This module writes the tables and sentences of the report, for someone who must act on what a tree has found."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from treeviz.data.costs import implied_threshold
 from treeviz.data.dataset import Dataset
+from treeviz.data.schema import Schema
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.leaves import Leaves, Tally
 from treeviz.explain.results import Results
 from treeviz.explain.thresholds import Thresholds
-from treeviz.messages import Text, amount, joined, listed, msg, named, plural, sentences, shorten
+from treeviz.messages import Text, amount, listed, msg, named, plural, sentences, shorten
 from treeviz.phrase import costs, scores, words
 from treeviz.phrase.document import Block, Grid, Paragraph
+from treeviz.phrase.escape import printable
 from treeviz.phrase.leaves import COLUMNS, FEW, LeafWords
 from treeviz.phrase.numbers import leaf_count, percent, row_count
 from treeviz.phrase.pruning import METHODS
@@ -23,44 +27,57 @@ MAX_NAMES = 20
 GAINS_AT = 0.2
 
 
-def segments(leaves: Leaves) -> list[Block]:
-    """Tabulate the leaves from the highest level down, each with its rule and its figures on every set of rows."""
-    leaf_words, tree = LeafWords(leaves), leaves.tree
-    shown = [index for index in leaves.ranked if any(tally.rows[index] for tally in leaves.tallies)]
+class Segment(NamedTuple):
+    """A `Segment` is one line of the report's table of leaves."""
 
-    def figures(tally: Tally, index: int) -> list[Text]:
-        rows = joined([*[FEW] * tally.is_few(index), amount(tally.rows[index], 1)], " ")
-        level, interval = leaf_words.level(tally.figures["rate"][index]), leaf_words.interval(tally, index)
-        return [rows, f"{level} ({interval})" if interval else level]
+    rank: str
+    name: str
+    conditions: list[str]
+    prediction: str
+    figures: list[tuple[str, str, str]]  # for each set of rows: their number, their level and its interval
 
-    def line(index: int) -> list[Text]:
-        rule, name = words.all_of(leaf_words.conditions(index)), leaf_words.name(index)
-        own = [cell for tally in leaves.tallies for cell in figures(tally, index)]
-        return [
-            leaf_words.rank(index),
-            words.titled(name, rule) if name else rule,
-            shorten(prediction(tree, index)),
-            *own,
-        ]
 
-    level = COLUMNS["mean"][0] if leaves.positive is None else leaf_words.class_name(20)
-    titles = [words.titled(name, title) for name in leaf_words.sets for title in (COLUMNS["rows"][0], level)]
-    marked = [place for place, index in enumerate(shown[:MAX_SEGMENTS]) if index in leaves.top]
-    grid = Grid(
-        ["", msg("Rule"), msg("Prediction"), *titles],
-        [*map(line, shown[:MAX_SEGMENTS])],
-        range(3, 3 + len(titles)),
-        marked,
-        is_prose=True,
+def _filled(leaves: Leaves) -> list[int]:
+    return [index for index in leaves.ranked if any(tally.rows[index] for tally in leaves.tallies)]
+
+
+def segments(leaves: Leaves) -> list[Segment]:
+    """List the leaves that have rows, from the highest level down."""
+    said = LeafWords(leaves)
+
+    def figures(tally: Tally, index: int) -> tuple[str, str, str]:
+        rows = f"{FEW if tally.is_few(index) else ''} {amount(tally.rows[index], 1)}"
+        return rows, said.level(tally.figures["rate"][index]), said.interval(tally, index)
+
+    return [
+        Segment(
+            said.rank(index),
+            printable(said.name(index)),
+            list(map(printable, said.conditions(index))),
+            printable(shorten(prediction(leaves.tree, index))),
+            [figures(tally, index) for tally in leaves.tallies],
+        )
+        for index in _filled(leaves)[:MAX_SEGMENTS]
+    ]
+
+
+def segment_titles(leaves: Leaves) -> dict[str, str]:
+    level = (
+        COLUMNS["mean"][0]
+        if leaves.positive is None
+        else msg("Rate of {label}", label=LeafWords(leaves).class_name(20))
     )
-    notes = sentences(
-        msg("Showing the highest {count:,} of {total:,} leaves.", count=MAX_SEGMENTS, total=len(shown))
-        if len(shown) > MAX_SEGMENTS
-        else "",
-        msg("Brackets hold a rate's 95% interval.") if leaves.has_intervals else "",
-        leaf_words.footnote,
+    titles = {"rule": msg("Rule"), "prediction": msg("Prediction"), "rows": COLUMNS["rows"][0], "level": level}
+    return {name: printable(title) for name, title in titles.items()}
+
+
+def segment_notes(leaves: Leaves) -> Text:
+    more = msg("Showing the highest {count:,} of {total:,} leaves.", count=MAX_SEGMENTS, total=len(_filled(leaves)))
+    return sentences(
+        more if len(_filled(leaves)) > MAX_SEGMENTS else "",
+        msg("Under a rate stands its 95% interval.") if leaves.has_intervals else "",
+        LeafWords(leaves).footnote,
     )
-    return [Paragraph(leaf_words.headline), grid, Paragraph(notes, "aside")]
 
 
 def errors(results: Results) -> list[Block]:
@@ -78,13 +95,20 @@ def errors(results: Results) -> list[Block]:
     matrix = Grid(header, rows, range(1, len(header)))
     if not schema.target.costs:
         return [Paragraph(right), matrix, scores.class_grid(results)]
-    tradeoff = msg("The tree takes more of the cheap errors, to avoid the dear ones.")
-    return [
-        Paragraph(costs.summary(schema)),
-        matrix,
-        costs.total(results),
-        Paragraph(sentences(right, tradeoff), "aside"),
-    ]
+    return [Paragraph(right), matrix, costs.total(results)]
+
+
+def cost_rule(schema: Schema) -> Text:
+    """State the costs and, for two classes, the rate from which the dearer to miss is predicted."""
+    if len(schema.classes) > 2:
+        return sentences(costs.summary(schema), msg("Each segment gets the prediction that costs least."))
+    dearer = int(schema.target.cost_matrix.sum(axis=1).argmax())
+    rule = msg(
+        "So the tree predicts {label} wherever its rate is above {rate}.",
+        label=named(words.class_name(schema, dearer)),
+        rate=percent(implied_threshold(schema.target, dearer)),
+    )
+    return sentences(costs.summary(schema), rule)
 
 
 def gains(thresholds: Thresholds) -> Text:
@@ -126,9 +150,9 @@ def how_grown(tree: Tree, training_rows: int) -> Text:
     is_edited = any(node.reason in (Reason.USER, Reason.OPEN) for node in tree.nodes)
     return sentences(
         msg(
-            "The tree was grown on {rows}. The method: {method}.",
+            "The tree was grown by {method} on {rows}.",
             rows=row_count(training_rows),
-            method=words.recipe_name(recipe),
+            method=recipe.title,
         ),
         msg("Its settings: {settings}.", settings=listed(in_force, len(limits))) if in_force else "",
         msg("Pruning: {method}.", method=METHODS[recipe.prune]) if recipe.prune else "",

@@ -166,6 +166,8 @@ def how_mixed(report: NodeReport) -> list[Block]:
     caption = (
         node_summary(report.tree, report.index) if report.index and report.node.split else phrases.impurity_caption
     )
+    if report.tree.cost_factors is not None:
+        caption = costs.in_the_search(report.tree)
     return [Heading(title if is_counted else msg("This node's impurity")), Paragraph(caption, "aside")]
 
 
@@ -196,8 +198,6 @@ def remarks(report: NodeReport) -> list[Block]:
     """Explain what a reader might wonder about at a node, such as a tie or a split that gains nothing."""
     node, tree, winner, recipe = report.node, report.tree, report.winner, report.training.recipe
     notes: list[Text] = []
-    if tree.schema.target.costs and report.candidates:
-        notes.append(costs.in_the_search(tree))
     if node.split is None and winner:
         notes.append(_winning(report, winner, _WOULD_WIN))
     if len(tied := report.tied_classes) > 1:
@@ -307,9 +307,10 @@ def alternatives(report: NodeReport, feature: int, columns: Mapping[Text, Callab
 
 def arithmetic(report: NodeReport, split: Split) -> list[Block]:
     recipe = report.training.recipe
+    weighing = [Paragraph(text, "aside")] if (text := costs.in_the_search(report.tree)) else []
     if recipe.merges:
-        return chaid.calculation(report, split)
-    blocks = formulas.calculation(report, split)
+        return [*weighing, *chaid.calculation(report, split)]
+    blocks = [*weighing, *formulas.calculation(report, split)]
     notes: list[Text] = []
     if report.is_heuristic(split.feature):
         notes.append(

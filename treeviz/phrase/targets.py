@@ -187,7 +187,7 @@ class CostWording(ClassWording):
     error_name = msg("cost per row")
     error_axis = msg("Cost per row (lower is better)")
     error_ticks = ""
-    on_own_rows = msg("costs {score} less than guessing on its own rows")
+    on_own_rows = msg("saves {score} of the cost on its own rows")
     validation_measure = msg("cost")
 
     def score(self, value: float) -> str:

@@ -40,6 +40,10 @@ class MergeStep(NamedTuple):
     test: GroupTest
     outcome: Outcome
 
+    @property
+    def merged(self) -> Group:
+        return tuple(sorted(self.first + self.second))
+
 
 def groupings(categories: int, groups: int, has_order: bool, has_missing: bool) -> int:
     """Return Bonferroni's factor: the number of ways in which so many categories can merge into so many groups.
@@ -84,6 +88,7 @@ class Merging:
         self.categories: list[Group] = [tuple(present[starts == k].tolist()) for k in range(starts.max() + 1)]
         self.groups, self.steps = list(self.categories), list[MergeStep]()
         self.test, self._rows = observations.test(starts[places], len(self.groups)), np.bincount(starts[places], copies)
+        self.start = self.test  # of the categories, where `test` comes to be that of the groups
         self._merge()
 
     def _starts(self, present: Ints, rows: np.ndarray) -> Ints:
@@ -111,7 +116,8 @@ class Merging:
         test = replace(self.test, sums=self.test.sums[[first, second]])
         self.steps.append(MergeStep(self.groups[first], self.groups[second], test, outcome))
         if outcome is not Outcome.APART:
-            self.groups[first] = tuple(sorted(self.groups[first] + self.groups.pop(second)))
+            self.groups[first] = self.steps[-1].merged
+            del self.groups[second]
             self.test = replace(self.test, sums=_joined(self.test.sums, first, second))
             self._rows = _joined(self._rows, first, second)
         return outcome
@@ -123,6 +129,10 @@ class Merging:
         while len(self.groups) > 2 and not self.has_enough_rows:
             pairs = self._pairs()
             self._step(pairs[(pairs == self._rows.argmin()).any(axis=1)], Outcome.SMALL)
+
+    @property
+    def merges(self) -> list[MergeStep]:
+        return [step for step in self.steps if step.outcome is not Outcome.APART]
 
     @property
     def has_enough_rows(self) -> bool:

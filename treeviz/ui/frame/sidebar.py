@@ -184,7 +184,13 @@ def _costs(study: Study) -> None:
     """Say on every page what errors cost, since that changes what a leaf predicts."""
     if study.schema.target.costs:
         display.aside(costs.summary(study.schema))
-        controls.button(msg("Change the costs"), view_actions.change_view(tab="errors"), "evaluate", type="tertiary")
+        controls.button(
+            msg("Change the costs"),
+            view_actions.change_view(tab="errors"),
+            "evaluate",
+            type="tertiary",
+            icon=":material/edit:",
+        )
 
 
 def _other_settings(study: Study) -> Text:

@@ -29,4 +29,6 @@ def findings(study: Study, grown: Grown) -> Findings:
     if study.is_auto and not study.is_shaped_by_hand:
         division.append(msg("Cross-validation on the training rows chose the number of leaves."))
     title = captioning.title_of(study)
-    return Findings(study.leaves(grown), grown.training, study.parts.test, study.loaded, title, study.title, division)
+    return Findings(
+        study.leaves(grown), grown.training.table, study.parts.test, study.loaded, title, study.title, division
+    )

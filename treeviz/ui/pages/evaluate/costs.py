@@ -80,7 +80,12 @@ def matrix(study: Study, results: Results) -> None:
         display.aside(msg("Raise a cost, and the tree grows again to avoid that error."))
         return
     display.show(texts.total(results))
-    controls.button(msg("Make all errors cost 1"), view_actions.change_view(costs=()), type="tertiary")
+    controls.button(
+        msg("Make all errors cost 1"),
+        view_actions.change_view(costs=()),
+        type="tertiary",
+        icon=":material/restart_alt:",
+    )
 
 
 def keep_button(study: Study, thresholds: Thresholds, chosen: int) -> bool:

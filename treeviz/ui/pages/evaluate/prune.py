@@ -237,10 +237,10 @@ def walk_through(study: Study) -> Text:
             display.aside(texts.key_to_notes(base.tree, path))
         if is_asking and validation and step < walk.last:
             display.show(*_rows_to_decide_by(walk, step + 1, validation))
-        if pruned.recipe.prunes_as_rpart and state.choice:
-            display.show(*texts.cp_table(_cp_table(pruned)))
         if path and state.choice:
             _alpha_choice(pruned, path, state.choice, step)
+        if pruned.recipe.prunes_as_rpart and state.choice:
+            display.show(*texts.cp_table(_cp_table(pruned)))
         if study.book_rows and study.view.test != BOOK_SPLIT:
             controls.button(
                 msg("Set up Zhou's example"), table_actions.open_example(_ZHOU), help=tr("His rows, and Navel first")
