@@ -47,7 +47,8 @@ def registered(monkeypatch):
 def grown(algorithm, criterion, missing=0.0):
     task = CRITERIA[criterion or RECIPES[algorithm].criterion].task
     data = mixed_data(3, 90, missing, classes=3 * (task == "classification"))
-    return data, treeviz.grow(data, algorithm, criterion=criterion)
+    lenient = {"min_samples_split": 20, "min_samples_leaf": 5, "significance": 0.9} if RECIPES[algorithm].merges else {}
+    return data, treeviz.grow(data, algorithm, criterion=criterion, **lenient)
 
 
 def by_hand(labels):
@@ -81,7 +82,7 @@ def worked(side):
 
 
 @pytest.mark.parametrize("missing", [0.0, 0.15])
-@pytest.mark.parametrize(("algorithm", "criterion"), GROWERS)
+@pytest.mark.parametrize(("algorithm", "criterion"), [each for each in GROWERS if each[0] != "chaid"])  # test_chaid.py
 def test_every_equation_gives_its_own_result(algorithm, criterion, missing):
     _, tree = grown(algorithm, criterion, missing)
     symbol, checked = tree._tree.recipe.measure.symbol, []
@@ -125,7 +126,8 @@ def test_the_first_page_works_every_entry_out(algorithm, criterion):
     entry = CRITERIA[criterion or RECIPES[algorithm].criterion]
     table = "iris" if entry.name in criteria_for("classification") else "sine"
     visit = Visit(f"/?data={table}&algorithm={algorithm}&criterion={entry.name}&tab=working")
-    assert visit.study.recipe.measure is entry and str(entry.symbol) in visit.text
+    symbol = "χ²" if RECIPES[algorithm].merges else str(entry.symbol)
+    assert visit.study.recipe.measure is entry and symbol in visit.text
 
 
 def test_every_page_shows_the_new_entries():

@@ -37,8 +37,8 @@ def _costs(given: list[list[str]]) -> dict[tuple[str, str], float]:
     try:
         return {(actual, predicted): float(cost) for actual, predicted, cost in given}
     except ValueError:
-        fault = msg("{option} takes two classes and then a number, as in {example}.")
-        raise TreevizError(fault.given(option="--cost", example="--cost bad good 5")) from None
+        fault = msg("{option} takes the actual class, the predicted class, and then a number.", option="--cost")
+        raise TreevizError(fault) from None
 
 
 def _header(text: str) -> bool | int:

@@ -147,9 +147,9 @@ def test_the_loan_film_takes_the_books_steps():
     assert sorted(marks[3].runners) == [(1, 0)] * 6 + [(1, 1)] * 3 + [(2, 1)] * 6
 
 
-@pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
-def test_every_algorithm_has_a_line_for_each_beat(recipe):
-    found = listing.listing_of(recipe)
+@pytest.mark.parametrize("algorithm", [name for name, recipe in RECIPES.items() if not recipe.merges])
+def test_every_algorithm_of_the_books_has_a_line_for_each_beat(algorithm):
+    found = listing.listing_of(RECIPES[algorithm])
     stops = (listing.STOPS[reason] for reason in (Reason.PURE, Reason.DEPTH, Reason.NO_SPLIT))
     firsts = [
         found.at_work(start)[0] for start in (listing.START, *stops, listing.SCORE, listing.CHOOSE, listing.DIVIDE)

@@ -9,7 +9,17 @@ import pytest
 from helpers import ROOT
 
 from treeviz.engine import splits
-from treeviz.engine.splits import NO_BRANCH, Condition, Interval, Membership, Partition, Presence, Split, Threshold
+from treeviz.engine.splits import (
+    NO_BRANCH,
+    Condition,
+    Interval,
+    Intervals,
+    Membership,
+    Partition,
+    Presence,
+    Split,
+    Threshold,
+)
 
 KINDS = {kind.__name__ for kind in (*get_args(Split), *get_args(Condition))}
 EXAMPLES = [
@@ -17,7 +27,10 @@ EXAMPLES = [
     Threshold(0, 1.0, 1.0, slack=1e-6, missing=0),
     Partition(0, ((0,), (1, 3), (4,))),
     Partition(0, ((1,),), has_rest=True, missing=1),
+    Partition(0, ((0, 1), (2,), ()), missing=2),
     Presence(0),
+    Intervals(0, (Threshold(0, 1, 1), Threshold(0, 3, 3)), missing=1),
+    Intervals(0, (Threshold(0, 2, 2),), missing=2),
 ]
 
 

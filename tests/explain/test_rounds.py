@@ -132,10 +132,14 @@ def test_error_curves_are_scikit_learns():
         stages = model.fit(train.x.T, train.y).staged_predict(test.x.T)
         return [np.sqrt(np.mean((each - test.y) ** 2)) for each in stages]
 
+    def curves(train, test):
+        model = gradient(train, 12, 0.5)
+        return ErrorCurves.of(gradient_boost, model.whole, model, settings, test, 0, silent)
+
     train, test = hold_out(rows, 0.25, 0)
-    tested = ErrorCurves.of(gradient_boost, gradient(train, 12, 0.5), settings, test, 0, silent)
+    tested = curves(train, test)
     assert (tested.training, tested.unseen) == (approx(peer(train, train)), approx(peer(train, test)))
-    folded = ErrorCurves.of(gradient_boost, gradient(rows, 12, 0.5), settings, None, 0, silent)
+    folded = curves(rows, None)
     assert folded.unseen == approx(np.mean([peer(*each) for each in folds(rows, 0)], axis=0))
 
 

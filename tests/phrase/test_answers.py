@@ -45,6 +45,8 @@ def holds(text, cell):
     forms = {
         r"≤ (\S+)|(\S+) or less": lambda highest: cell <= highest,
         r"> (\S+)": lambda bound: cell > bound,
+        r"< (\S+)": lambda bound: cell < bound,
+        r"≥ (\S+)": lambda lowest: cell >= lowest,
         r"(\S+) or more": lambda lowest: cell >= lowest,
         r"(\S+) to (\S+)": lambda lowest, highest: lowest <= cell <= highest,
         r"(\S+) < ≤ (\S+)": lambda bound, highest: bound < cell <= highest,
@@ -75,7 +77,14 @@ def grown(frame, algorithm, **settings):
 
 @pytest.mark.parametrize(
     ("seed", "algorithm", "settings"),
-    [(0, "cart", {}), (1, "cart", {"categories": "one_vs_rest"}), (2, "c45", {}), (3, "j48", {}), (4, "rpart", {})],
+    [
+        (0, "cart", {}),
+        (1, "cart", {"categories": "one_vs_rest"}),
+        (2, "c45", {}),
+        (3, "j48", {}),
+        (4, "rpart", {}),
+        (5, "chaid", {"significance": 1, "min_samples_split": 20, "min_samples_leaf": 3}),
+    ],
 )
 def test_an_edge_is_true_of_just_the_rows_that_take_it(seed, algorithm, settings, tmp_path):
     frame = table(seed, missing=0.03)

@@ -22,7 +22,8 @@ from treeviz.engine.tree import Tree
 from treeviz.lazy import cached_property
 from treeviz.numerics import TOLERANCE
 
-FEW_ROWS = 30  # a rate over fewer rows can be 18 points out, at 95% confidence
+CONFIDENCE = 0.95  # of a rate's interval
+FEW_ROWS = 30  # a rate over fewer rows can be 18 points out, at that confidence
 TOP = 3
 STANDARD_ERRORS = 1.28  # chance puts one leaf in ten this far above the overall level
 
@@ -100,9 +101,9 @@ class Tally:
         return bool(self.rows[node] < FEW_ROWS)
 
     def interval(self, node: int) -> tuple[float, float]:
-        """Return the 95% interval of the rate at a node, which is undefined if it has no rows."""
+        """Return the confidence interval of the rate at a node, which is undefined if it has no rows."""
         rows = self.rows.item(node)
-        return wilson_interval(self.levels.item(node), rows, 0.025) if rows else (np.nan, np.nan)
+        return wilson_interval(self.levels.item(node), rows, (1 - CONFIDENCE) / 2) if rows else (np.nan, np.nan)
 
     def through(self, tree: Tree) -> "Tally":
         """Return a tally of the rows that pass each node on their way down. Its spreads are NaN."""

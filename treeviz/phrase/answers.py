@@ -53,11 +53,15 @@ def _whole_numbers(feature: Feature, interval: Interval) -> Text:
     return one_of(map(feature.show, range(lowest, highest + 1)))
 
 
-def _codes(feature: Feature, membership: Membership | Missingness) -> frozenset[int]:
+def _codes(feature: Feature, condition: Membership | Missingness) -> frozenset[int]:
     """Return the codes of the known categories that meet the condition of a partition's branch."""
-    if isinstance(membership, Missingness):
-        return frozenset()
-    return frozenset(range(len(feature.categories))) - membership.codes if membership.is_excluded else membership.codes
+    match condition:
+        case Membership(codes=codes):
+            return frozenset(range(len(feature.categories))) - codes if condition.is_excluded else codes
+        case Missingness():
+            return frozenset()
+        case _:
+            assert_never(condition)
 
 
 def _listed(feature: Feature, codes: frozenset[int]) -> int:

@@ -134,10 +134,11 @@ def _adjusted(report: NodeReport, merging: Merging, split: Split) -> list[Block]
         count=len(merging.categories),
         groups=np.count_nonzero(test.sizes),
     )
-    caption = msg("The search has had so many tries, and pays for them. The product stops at 1")
+    product = f"{p_value(float(test.log_p))} × {written}"
+    caption = msg("The search has had so many tries, and pays for them")
     return [
         Equation(msg("Bonferroni's factor"), [], written, ways),
-        Equation(msg("Adjusted p"), [[f"{p_value(float(test.log_p))} × {written}"]], p_value(log_p), caption),
+        Equation(msg("Adjusted p"), [[f"min(1, {product})" if log_p > 0 else product]], p_value(log_p), caption),
         Paragraph(significance.verdict(log_p <= log(level), level), "aside"),
     ]
 

@@ -219,8 +219,11 @@ def _text(block: Block) -> str:
     match block:
         case Heading(text):
             return f"\n{printable(text)}\n{'-' * width_of(str(text))}"
-        case Paragraph(text) | Strip(text):
+        case Paragraph(text):
             return printable(text)
+        case Strip(caption, tiles):
+            groups = " | ".join(f"{printable(tile.name)}: {printable(tile.figure)}" for tile in tiles)
+            return f"{printable(caption)}\n   {groups}"
         case Bullets(items):
             return "\n".join(f"- {printable(item)}" for item in items)
         case Grid(header, rows, numeric):

@@ -16,7 +16,7 @@ from treeviz.messages import Text, amount, listed, msg, named, plural, sentences
 from treeviz.phrase import costs, scores, words
 from treeviz.phrase.document import Block, Grid, Paragraph
 from treeviz.phrase.escape import printable
-from treeviz.phrase.leaves import COLUMNS, FEW, LeafWords
+from treeviz.phrase.leaves import COLUMNS, FEW, INTERVAL, LeafWords
 from treeviz.phrase.numbers import leaf_count, percent, row_count
 from treeviz.phrase.pruning import METHODS
 from treeviz.phrase.targets import prediction
@@ -75,7 +75,7 @@ def segment_notes(leaves: Leaves) -> Text:
     more = msg("Showing the highest {count:,} of {total:,} leaves.", count=MAX_SEGMENTS, total=len(_filled(leaves)))
     return sentences(
         more if len(_filled(leaves)) > MAX_SEGMENTS else "",
-        msg("Under a rate stands its 95% interval.") if leaves.has_intervals else "",
+        msg("Under a rate stands its {interval}.", interval=INTERVAL) if leaves.has_intervals else "",
         LeafWords(leaves).footnote,
     )
 

@@ -7,7 +7,7 @@ from math import isfinite
 import pandas as pd
 
 from treeviz.explain.conditions import Rule, every_rule
-from treeviz.explain.leaves import FEW_ROWS, Leaves, Tally
+from treeviz.explain.leaves import CONFIDENCE, FEW_ROWS, Leaves, Tally
 from treeviz.lazy import cached_property
 from treeviz.messages import Text, amount, joined, listed, msg, msg_as, plural, quoted, sentences, shorten
 from treeviz.phrase import answers, words
@@ -19,14 +19,21 @@ FEW_MEANS = msg("under {count} rows: too few to trust", count=FEW_ROWS)
 # Each column of a tally's figures has a title and a meaning.
 COLUMNS: dict[str, tuple[Text, Text]] = {
     "rows": (msg_as("a count", "Rows"), msg("How many rows end in the leaf.")),
-    "rate": (msg("Rate"), msg("The share of the leaf's rows that have the class of interest, over its 95% interval.")),
+    "rate": (
+        msg("Rate"),
+        msg("The share of the leaf's rows that have the class of interest. Below it is its interval."),
+    ),
     "lift": (msg("Lift"), msg("The leaf's rate divided by the overall rate.")),
     "captured": (msg("Captured"), msg("The share of all rows of the class of interest that end in the leaf.")),
     "mean": (msg("Mean"), msg("The mean of the target in the leaf.")),
     "spread": (msg("Spread"), msg("The standard deviation of the target in the leaf.")),
 }
 
-_ENDS = {"low": msg("Rate, lower 95% limit"), "high": msg("Rate, upper 95% limit")}
+INTERVAL = msg("{level:.0%} confidence interval", level=CONFIDENCE)
+_ENDS = {
+    "low": msg("Rate, lower {level:.0%} limit", level=CONFIDENCE),
+    "high": msg("Rate, upper {level:.0%} limit", level=CONFIDENCE),
+}
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from treeviz.phrase.targets import wording
 METHODS = {
     "cost_complexity": msg("Cost-complexity (CART)"),
     "pessimistic": msg("Pessimistic error (C4.5)"),
-    "chi_squared": msg("χ² test (Russell and Norvig)"),
+    "chi_squared": msg("Significance (χ² test)"),
     "validation_pre": msg("Pre-pruning (validation set)"),
     "validation_post": msg("Post-pruning (validation set)"),
 }

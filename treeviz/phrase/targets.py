@@ -196,17 +196,18 @@ class CostWording(ClassWording):
     def error(self, value: float) -> str:
         return number(value)
 
-    def _against_guessing(self, sentence: Message, results: Results) -> Text:
-        guess = shorten(self.target.show(results.guess), 20)
-        return sentence.given(cost=cost(results.cost), guess=guess, baseline=cost(results.baseline_cost))
+    def _guess(self, results: Results) -> str:
+        return shorten(self.target.show(results.guess), 20)
 
     def test_score(self, results: Results) -> Text:
-        sentence = plural(
+        return plural(
             "Its errors on {count} test row cost {cost}; always guessing {guess} costs {baseline}.",
             "Its errors on {count} test rows cost {cost}; always guessing {guess} costs {baseline}.",
             results.table.size,
+            cost=cost(results.cost),
+            guess=self._guess(results),
+            baseline=cost(results.baseline_cost),
         )
-        return self._against_guessing(sentence, results)
 
     def results(self, results: Results, rows: Text) -> Text:
         sentence = (
@@ -214,7 +215,8 @@ class CostWording(ClassWording):
             if results.is_of_tree
             else msg("On {rows}, the model's errors cost {cost}. Always guessing {guess} costs {baseline}.")
         )
-        return self._against_guessing(sentence.given(rows=rows), results)
+        spent, baseline = cost(results.cost), cost(results.baseline_cost)
+        return sentence.given(rows=rows, cost=spent, guess=self._guess(results), baseline=baseline)
 
     def validation_score(self, score: float, rows: int) -> str:
         return self.score(score)

@@ -10,8 +10,8 @@ COSTS = (
         f"/evaluate?{_MACHINES}&costs=0,10,1,0&test=50",
         msg("What if one error costs more?"),
         msg(
-            "Say that a missed fault costs 10, and a false alarm 1. Calling every machine sound is 95% right, and "
-            "costs 100. This tree is only 78.5% right, but it costs 61."
+            "Say that a missed fault costs 10, and a false alarm 1. Calling every machine sound has an accuracy of "
+            "95%, and costs 100. This tree's accuracy is only 78.5%, but it costs 61."
         ),
         msg("Lower the cost of a missed fault to 2, and watch the false alarms go."),
     ),

@@ -6,9 +6,10 @@ from typing import Any
 from treeviz.explain.leaves import Leaves
 from treeviz.messages import Text, msg, sentences, tr
 from treeviz.phrase.escape import printable
-from treeviz.phrase.leaves import COLUMNS, FEW, FEW_MEANS, LeafWords
+from treeviz.phrase.leaves import COLUMNS, FEW, FEW_MEANS, INTERVAL, LeafWords
 from treeviz.phrase.numbers import percent
 from treeviz.phrase.targets import prediction
+from treeviz.phrase.words import titled
 
 MAX_LEAVES = 300
 
@@ -29,10 +30,7 @@ def scene(leaves: Leaves) -> dict[str, Any]:
             if tally.is_few(index):
                 own[0] |= {"text": f"{FEW} {own[0]['text']}", "title": str(FEW_MEANS)}
             if interval := leaf_words.interval(tally, index):
-                own[1] |= {
-                    "below": interval,
-                    "title": tr("The 95% interval of the rate is {interval}.", interval=interval),
-                }
+                own[1] |= {"below": interval, "title": str(titled(INTERVAL, interval))}
             cells += own
         return {
             "node": index,
