@@ -98,6 +98,8 @@ def numbers_with_a_unit():
     return treeviz.grow(read(text)), rows, list(rows["y"])
 
 
+LENIENT_CHAID = {"significance": 1, "min_samples_split": 10, "min_samples_leaf": 3}
+COSTS = {("k0", "k1"): 5}
 TRUTHS = [(True, False), ("TRUE", "FALSE"), ("true", "false")]
 # Each gives a tree, some rows and their right answers.
 CASES = {
@@ -109,6 +111,9 @@ CASES = {
     "gaps in id3": partial(with_gaps, "id3", 3, 1),
     "gaps in cart": partial(with_gaps, "cart", 2),
     "gaps in a regression": partial(with_gaps, "cart", 0),
+    "surrogates": partial(with_gaps, "rpart", 3),
+    "gaps in chaid": partial(with_gaps, "chaid", 2, **LENIENT_CHAID),
+    "costs": partial(with_gaps, "cart", 3, max_depth=4, costs=COSTS),
     "cells as typed": cells_as_typed,
     "a single leaf": partial(new_rows, "cart", 3, max_depth=0),
     **{f"named {text!r}": partial(odd_names, text) for text in [*ODD_TEXTS, 'x"\n-- y', '"""', "a`b", "\\' OR 1"]},

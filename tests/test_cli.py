@@ -29,6 +29,14 @@ def test_a_limit_on_a_leafs_weight(capsys):
     assert len(run(capsys, "grow", "wine", "--min-weight-fraction-leaf", "0.4")[1].splitlines()) == 3
 
 
+def test_costs_and_a_report(capsys, tmp_path):
+    settings = "grow", "imbalanced", "--max-depth", "1", "--cost", "faulty", "sound", "19"
+    tree = treeviz.grow(treeviz.load("imbalanced"), max_depth=1, costs={("faulty", "sound"): 19})
+    assert run(capsys, *settings)[1].strip() == str(tree) and ": faulty" in str(tree)
+    assert run(capsys, *settings, "--report", str(tmp_path / "report.html"))[:2] == (0, "")
+    assert "faulty taken for sound costs 19" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_gains_prints_the_best_first(capsys):
     _, out, _ = run(capsys, "gains", "loan", "--language", "zh")
     assert out.splitlines()[1].split()[:3] == ["有自己的房子", "0.420", "(#1)"]
@@ -54,6 +62,7 @@ def test_output_takes_the_format_from_the_extension(capsys, tmp_path):
         (["grow", "iris", "--target", "a\nb"], "no column"),
         (["grow", "iris", "--max-depth", "deep"], "--max-depth"),
         (["grow", "iris", "--output", "tree.docx"], "Cannot tell a format"),
+        (["grow", "loan", "--cost", "yes", "no", "much"], "and then a number"),
         (["shrink"], "invalid choice"),
         (["gains", "iris", "--language", "fr"], "See treeviz gains --help"),
     ],

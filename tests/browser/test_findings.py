@@ -15,6 +15,7 @@ from browsing import (
     choose,
     click,
     download,
+    fill,
     navigate,
     open_tab,
     press,
@@ -25,6 +26,7 @@ from browsing import (
 )
 from helpers import COUNTED_PLANS, ODD_TEXTS, mixed_data, mixed_frame
 from playwright.sync_api import expect
+from programs import COSTS, LENIENT_CHAID
 
 import treeviz
 from treeviz.phrase.leaves import LeafWords
@@ -119,6 +121,19 @@ def test_the_matrix_follows_the_threshold(page):
     expect(cells(page)).to_have_text(["456", "80", "144", "120"])
 
 
+def test_from_a_cost_to_a_report(page):
+    """At three to one, a plan is called yes if over a quarter leave: all but the year's."""
+    visit(page, "/evaluate?test=0&depth=1")
+    upload(page, COUNTED_PLANS)
+    fill(page, "Cost of taking yes for no", "3")
+    expect(cells(page)).to_have_text(["196", "340", "4", "260"])
+    revisit(page)
+    says(page, "the tree's errors cost 352. Always guessing yes costs 536.")
+    press(page, "Report")
+    expect(page.frame_locator(".preview iframe").locator("body")).to_contain_text("yes taken for no costs 3")
+    assert b"errors cost 352" in download(page, "HTML")
+
+
 def test_columns_are_ignored_together_and_put_in_order(page):
     frame = mixed_frame(0, 200, classes=2)
     visit(page, "/data?tab=columns")
@@ -179,9 +194,18 @@ def test_the_form_of_the_page_takes_a_row_where_the_library_does(opened, algorit
         expect(page.locator("g.node.selected")).to_have_id(f"n{node}")
 
 
-@pytest.mark.parametrize("classes", [3, 0])
-def test_the_form_predicts_as_the_tree_does_with_fields_left_empty(opened, classes):
-    tree = treeviz.grow(mixed_data(0, 120, 0.1, classes), max_depth=3)
+@pytest.mark.parametrize(
+    ("classes", "settings"),
+    [
+        (3, {}),
+        (0, {}),
+        (3, {"costs": COSTS}),
+        (0, {"algorithm": "rpart"}),
+        (0, {"algorithm": "chaid", **LENIENT_CHAID}),
+    ],
+)
+def test_the_form_predicts_as_the_tree_does_with_fields_left_empty(opened, classes, settings):
+    tree = treeviz.grow(mixed_data(0, 120, 0.1, classes), max_depth=3, **settings)
     page, rows = opened(tree.to_html()), mixed_frame(1, 12, 0.5, classes)
     for row, expected in zip(rows.to_dict("records"), tree.predict(rows), strict=True):
         page.evaluate(FILL_THE_FORM, {name: "" if pd.isna(value) else str(value) for name, value in row.items()})

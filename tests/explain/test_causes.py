@@ -26,6 +26,7 @@ def said(data, first, second):
 
 
 ID3, C45, CART = ({"algorithm": name} for name in ("id3", "c45", "cart"))
+CHAID = {"algorithm": "chaid", "min_samples_split": 2, "min_samples_leaf": 1}
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,7 @@ ID3, C45, CART = ({"algorithm": name} for name in ("id3", "c45", "cart"))
         ("iris", CART | {"max_depth": 1}, CART, "the limit on size"),
         ("iris", CART, CART | {"ccp_alpha": 0.1}, "pruning"),
         ("iris", CART, CART | {"min_samples_leaf": 60}, "the limits on growth"),
+        ("penguins", CART, CHAID, "CHAID's merging by significance"),
         ("iris", CART | {"root": "sepal width"}, CART, "a choice of yours"),
     ],
 )

@@ -3,6 +3,7 @@
 import io
 import json
 import sqlite3
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,11 @@ import pytest
 from helpers import read
 from hypothesis import given
 from hypothesis import strategies as st
-from programs import by_python, by_sql, with_gaps
+from programs import COSTS, LENIENT_CHAID, by_python, by_sql, with_gaps
 from pytest import approx
 
 import treeviz
+from treeviz.engine.recipes import RECIPES, recipes_for
 
 
 def reopened(tree):
@@ -22,12 +24,14 @@ def reopened(tree):
 
 @given(
     seed=st.integers(0, 999),
-    recipe=st.sampled_from([("id3", 3), ("c45", 2), ("j48", 3), ("cart", 4), ("rpart", 2), ("cart", 0), ("rpart", 0)]),
+    recipe=st.sampled_from([*zip(RECIPES, cycle([3, 2, 4]), strict=False), *product(recipes_for("regression"), [0])]),
     depth=st.integers(1, 5),
     share=st.sampled_from([0.1, 0.5, 0.9]),
+    has_costs=st.booleans(),
 )
-def test_every_form_of_a_tree_gives_the_same_prediction(seed, recipe, depth, share):
-    tree, rows, expected = with_gaps(*recipe, seed, share, max_depth=depth)
+def test_every_form_of_a_tree_gives_the_same_prediction(seed, recipe, depth, share, has_costs):
+    settings = (LENIENT_CHAID if recipe[0] == "chaid" else {}) | ({"costs": COSTS} if has_costs and recipe[1] else {})
+    tree, rows, expected = with_gaps(*recipe, seed, share, max_depth=depth, **settings)
     for form in (by_python, by_sql, lambda tree, rows: list(tree.predict(rows))):
         assert form(reopened(tree), rows) == approx(expected)
 

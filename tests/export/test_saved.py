@@ -48,6 +48,15 @@ def test_format_1_still_opens():
     assert nodes(tree) == json.loads(FIXTURE.read_text(encoding="utf-8"))["nodes"]
 
 
+def test_an_rpart_tree_of_format_1_still_divides_a_row_that_lacks_a_value():
+    """It has no surrogates. 26 of its 42 rows were p."""
+    path = FIXTURE.with_name("rpart-format-1.json")
+    tree = treeviz.open_tree(path)
+    chances = tree.predict_proba(pd.DataFrame({"x": [None, 24.5], "z": 39}))["p"]
+    assert chances.tolist() == pytest.approx([26 / 42, 41 / 42])
+    assert_whole(tree, path)
+
+
 def test_format_2_still_opens():
     path = FIXTURE.with_name("iris-format-2.json")
     tree = treeviz.open_tree(path)
@@ -157,9 +166,21 @@ def regression_record():
     return record | {"width": 3, "count": "copies", "statistic": "median", "fractional_weights": True}
 
 
-@pytest.mark.parametrize("name", ["imported-format-3", "trips-format-5", "regression"])
+def penguins_record(algorithm, **settings):
+    data = treeviz.load(treeviz.load("penguins").frame[["flipper_length_mm", "island", "year", "species"]])
+    return treeviz.grow(data, algorithm, max_depth=1, root="flipper_length_mm", **settings).to_dict()
+
+
+RECORDS = {
+    "regression": regression_record,
+    "surrogates and costs": lambda: penguins_record("rpart", costs={("Chinstrap", "Adelie"): 3}),
+    "intervals": lambda: penguins_record("chaid"),
+}
+
+
+@pytest.mark.parametrize("name", ["imported-format-3", "trips-format-5", *RECORDS])
 def test_damage_to_any_value_is_refused_in_plain_words_or_leaves_a_tree_that_works(name):
-    record = regression_record() if name == "regression" else json.loads(FIXTURE.with_stem(name).read_bytes())
+    record = RECORDS[name]() if name in RECORDS else json.loads(FIXTURE.with_stem(name).read_bytes())
     if name == "trips-format-5":
         record["settings"]["class_weight"] = [["a", 2.0]]
     assert treeviz.open_tree(io.BytesIO(json.dumps(record).encode()))

@@ -39,6 +39,8 @@ def holds(text, cell):
         return pd.isna(cell) or holds(text.removesuffix(" or missing"), cell)
     if text.endswith("missing") or pd.isna(cell):
         return text == "missing" if pd.isna(cell) else text == "not missing"
+    if " and " in text:
+        return all(holds(side, cell) for side in text.split(" and "))
     if text.startswith("not "):
         return not holds(text[4:], cell)
     read = str if isinstance(cell, str) else pd.Timestamp if isinstance(cell, pd.Timestamp) else float

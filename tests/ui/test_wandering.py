@@ -20,15 +20,17 @@ from treeviz.workspace.state.url import to_query
 from treeviz.workspace.store.document import pack, unpack
 
 SETTINGS = {
-    "prune": ["none", "pessimistic", "validation_post", "cost_complexity"],
+    "prune": ["none", "pessimistic", "validation_post", "cost_complexity", "chi_squared"],
     "test": ["0", "30", "book"],
     "depth": ["1", "3", "all"],
     "leaves": ["2", "7", "auto", "x"],
     "ties": ["0.5", "1,0.2"],
     "cuts": ["0:1.2", "1~0", "0~,0.2:0.5", "2:0.3,1.1~0.2", "0:leaf", ":leaf,1=0.4,:grow", "1:grow"],
     "balanced": ["0", "1"],
-    "algorithm": ["id3", "c45", "cart", "j48", "rpart"],
-    "method": ["pessimistic", "validation_pre"],
+    "algorithm": ["id3", "c45", "cart", "j48", "rpart", "chaid"],
+    "method": ["pessimistic", "validation_pre", "chi_squared"],
+    "costs": ["0,5,1,0", "0,1,9,2,0,1,0,1,0", "0,0,0,0"],
+    "chance": ["1"],
     "root": ["0", "1"],
     "categories": ["one_vs_rest"],
     "ask": [",".join(Topic), "tree"],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from math import ceil
 from typing import Literal, Self
 
 import numpy as np
@@ -175,3 +176,8 @@ class Feature:
         if self.kind == "time":
             return clock_text(value, self.cell_format.in_minutes)
         return with_unit(repr(float(value)).removesuffix(".0"), self.unit)
+
+    def show_start(self, value: float) -> str:
+        """Return the first value from this one on that `show` can write. A date drops its hours, so it rounds up."""
+        step = timedelta(days=1).total_seconds() if self.kind == "date" else 1
+        return self.show(ceil(value / step) * step if self.is_date else value)

@@ -20,7 +20,7 @@ _NAMES = {
     CausalFactor.CATEGORIES: msg("how categories are grouped"),
     CausalFactor.AVERAGE: msg("the filter by average gain"),
     CausalFactor.GUARDS: msg("J48's own rules for a split"),
-    CausalFactor.MERGING: msg("CHAID's merging and its test of significance"),
+    CausalFactor.MERGING: msg("CHAID's merging by significance"),
     CausalFactor.RPART: msg("rpart's refusal of a split that gains nothing"),
     CausalFactor.MISSING: msg("where rows with a missing value were sent above"),
     CausalFactor.LIMITS: msg("the limits on growth"),

@@ -113,7 +113,7 @@ def _filled(calculation: Calculation) -> list[int]:
 
 def _split_title(schema: Schema, split: Split) -> Text:
     feature, letter = schema.features[split.feature], current_notation().threshold
-    cut = [f"{letter} = {feature.show(split.as_threshold.shown)}"] if letter and split.as_threshold else []
+    cut = [f"{letter} = {words.threshold(feature, split.as_threshold)}"] if letter and split.as_threshold else []
     return joined([joined([Maths("A"), words.feature_name(schema, split.feature)], " = "), *cut], ", ")
 
 

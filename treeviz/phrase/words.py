@@ -10,7 +10,7 @@ from treeviz.data.feature import Feature
 from treeviz.data.schema import Schema
 from treeviz.engine.criteria import GAIN_RATIO
 from treeviz.engine.recipes import RECIPES, Recipe
-from treeviz.engine.splits import Condition, Interval, Membership, Missingness, Split
+from treeviz.engine.splits import Condition, Interval, Membership, Missingness, Split, Threshold
 from treeviz.engine.tree import Tree
 from treeviz.explain.conditions import Rule, rule_of
 from treeviz.explain.report import Scale
@@ -119,9 +119,14 @@ def or_missing(feature: Feature, condition: Condition, values: Text) -> Text:
     return msg("{values} or missing", values=values) if condition.or_missing and feature.names_missing else values
 
 
+def threshold(feature: Feature, cut: Threshold) -> str:
+    """Write a threshold so that it is true beside its sign, which is < if it is strict and ≤ otherwise."""
+    return feature.show_start(cut.shown) if cut.is_strict else feature.show(cut.shown)
+
+
 def _sides(feature: Feature, condition: Interval) -> Text:
     sides = (((">", "≥"), condition.above), (("≤", "<"), condition.up_to))
-    return all_of(f"{signs[cut.is_strict]} {feature.show(cut.shown)}" for signs, cut in sides if cut)
+    return all_of(f"{signs[cut.is_strict]} {threshold(feature, cut)}" for signs, cut in sides if cut)
 
 
 def answer(feature: Feature, condition: Condition, max_categories: int = 4, max_length: int | None = None) -> Text:
@@ -154,8 +159,8 @@ def values(feature: Feature, condition: Interval | Membership, max_categories: i
             return sentence.given(feature=feature.name, categories=names)
         case Interval():
             if (low := condition.above) and (high := condition.up_to):
-                from_low = f"{feature.show(low.shown)} {'≤' if low.is_strict else '<'} {feature.name}"
-                return f"{from_low} {'<' if high.is_strict else '≤'} {feature.show(high.shown)}"
+                from_low = f"{threshold(feature, low)} {'≤' if low.is_strict else '<'} {feature.name}"
+                return f"{from_low} {'<' if high.is_strict else '≤'} {threshold(feature, high)}"
             return joined([feature.name, _sides(feature, condition)], " ")
         case _:
             assert_never(condition)
