@@ -33,6 +33,7 @@ databases: .venv/dev
 seeds: .venv/dev
 	SEEDS=3000 $(BIN)/pytest -n 2 tests/teach/test_seeds.py
 	EXAMPLES=300 $(BIN)/pytest -n 2 -m hypothesis
+	RPART_TABLES=1000 $(BIN)/pytest -s tests/engine/test_rpart.py
 	KILLS=500 WALKS=60 $(BIN)/pytest -n 2 tests/store
 	WANDERS=12 WALKS=12 STEPS=8 $(BIN)/pytest -n 2 tests/ui/test_wandering.py tests/browser/test_links.py
 

@@ -123,7 +123,9 @@ def difference(ours, theirs, index=0, number=1):
     feature = node.get("feature")
     if (node["rows"], feature) != (rows, next(iter(candidates.index), None)):
         is_tie = node["rows"] == rows and candidates.get(feature) == pytest.approx(candidates.max())
-        return TIE if is_tie else f"node {index}: {node['rows']} rows by {feature}, in R {rows} by {dict(candidates)}"
+        return (
+            TIE if is_tie else f"node {index}: {node['rows']} rows by {feature}, in R {rows} by {candidates.to_dict()}"
+        )
     if not node["children"]:
         return None
     agreements = {each["feature"]: each["agreement"] for each in node["surrogates"]}
@@ -153,15 +155,15 @@ def fault_of(case):
 
 
 def test_the_trees_surrogates_predictions_and_tables_of_cp_are_rparts(cases):
-    """Rounding decides a tie in R. One in a branch that is then pruned cannot be seen, but is rarer than 1 in 100."""
+    """Rounding decides a tie in R. One among categories, or in a pruned branch, cannot be seen from here."""
     faults = {seed: fault for seed, case in enumerate(cases) if (fault := fault_of(case))}
     others = {seed: fault for seed, fault in faults.items() if fault != TIE}
-    print(f"Of {TABLES} tables, {len(faults) - len(others)} differ by a tie, and these otherwise: {others}")
-    assert len(faults) <= TABLES // 20 and len(others) <= TABLES // 100
+    print(f"Of {TABLES} tables, {len(faults) - len(others)} differ by a visible tie, and these too: {list(others)}")
+    assert len(faults) <= TABLES // 20 and len(others) <= TABLES // 100, others
 
 
 def test_the_cross_validated_errors_are_rparts_on_the_same_folds(cases):
-    """A fold's tree may meet a tie of its own. With costs, R scores the folds by the transposed matrix."""
+    """In the folds R takes the larger side as in growth, and not as in prediction. It also transposes any costs."""
     pairs = [(case.tree.cp_table(), case.theirs("cp")) for case in cases if not case.costs]
     alike = [ours.shape == theirs.shape and np.allclose(ours, theirs) for ours, theirs in pairs if len(theirs) > 1]
     print(f"{sum(alike)} of {len(alike)} tables of cp are the same in every column")

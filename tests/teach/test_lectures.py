@@ -147,8 +147,8 @@ def costs(study):
     wrong = test["state"][tree.predict(test) != test["state"]]
     faults = (test["state"] == "faulty").sum()
     return [
-        f"sound is {1 - faults / len(test):.0%} right, and costs {10 * faults}.",
-        f"only {1 - len(wrong) / len(test):.1%} right, but it costs {wrong.map({'faulty': 10, 'sound': 1}).sum()}.",
+        f"an accuracy of {1 - faults / len(test):.0%}, and costs {10 * faults}.",
+        f"only {1 - len(wrong) / len(test):.1%}, but it costs {wrong.map({'faulty': 10, 'sound': 1}).sum()}.",
     ]
 
 

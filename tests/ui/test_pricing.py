@@ -45,7 +45,7 @@ def test_a_cost_stays_with_its_class_through_a_new_name_and_a_new_first_row():
     visit = Visit("/evaluate").upload(b"plan,left\n" + b"a,stays\nb,goes\na,stays\n" * 4)
     visit.set("number_input", "Cost of taking goes for stays", 3)
     before = visit.study.schema.classes
-    act(visit, cell_actions.edit_cells(lambda study: study.edits.deleting([-1])))
+    act(visit, cell_actions.edit_cells(lambda study: study.edits.deleting([-12])))
     assert visit.study.schema.classes != before and costs_of(visit) == {("goes", "stays"): 3}
     assert costs_of(act(visit, column_actions.rename_value("left", "goes", "went"))) == {("went", "stays"): 3}
 

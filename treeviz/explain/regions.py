@@ -19,6 +19,7 @@ from treeviz.engine.splits import Threshold, thresholds_of
 from treeviz.engine.tree import Tree
 from treeviz.explain.decision_path import typical_row
 from treeviz.lazy import cached_property
+from treeviz.numerics import TINY
 
 MAX_CUTS = {1: 300, 2: 44}  # thresholds along each axis, by the number of axes
 
@@ -97,12 +98,15 @@ class Cells:
 class Regions:
     cells: Cells
     predictions: Floats
-    leads: Floats  # how far the largest class share is above the second largest
+    leads: Floats  # how far the largest class share is above the second largest, or the least cost below the next
 
     @classmethod
     def of(cls, cells: Cells, target: Target, answers: Floats) -> "Regions":
         ranked = np.sort(answers, axis=1)
         leads = ranked[:, -1] - ranked[:, -2] if answers.shape[1] > 1 else np.ones(len(answers))
+        if target.costs:
+            least, second = np.sort(answers @ target.cost_matrix, axis=1)[:, :2].T
+            leads = (second - least) / (second + least + TINY)
         return cls(cells, target.decide(answers), leads)
 
     @classmethod

@@ -25,7 +25,7 @@ COSTS = (
         msg("Click the other leaves, and compare the two costs in each."),
     ),
     Slide(
-        f"/evaluate?{_MACHINES}&test=50&tab=threshold&threshold=0.2",
+        f"/evaluate?{_MACHINES}&min_leaf=20&test=50&tab=threshold&threshold=0.2",
         msg("A threshold is a cost"),
         msg("To raise the alarm from a chance of one in five is to say that a miss costs four false alarms."),
         msg("Drag the threshold and read the costs that it implies. Then keep them."),

@@ -1,5 +1,6 @@
 """These controls say what each error costs: a small matrix, and a button that keeps a threshold as costs."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import streamlit as st
@@ -17,7 +18,6 @@ from treeviz.workspace.actions import cost_actions, view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import MAX_PRICED_CLASSES
 
-MAX_IN_VIEW = 3  # The matrix of more classes opens from a button.
 CELL_WIDTH = 84  # pixels
 TITLE = msg("What an error costs")
 
@@ -66,16 +66,7 @@ def _grid(study: Study) -> None:
                     _cell(study, actual, predicted)
 
 
-def matrix(study: Study, results: Results) -> None:
-    count = len(study.schema.classes)
-    if not 2 <= count <= MAX_PRICED_CLASSES:
-        return
-    if count <= MAX_IN_VIEW:
-        display.show(Heading(TITLE))
-        _grid(study)
-    else:
-        with st.popover(str(TITLE), key="cost-menu"):
-            _grid(study)
+def _total(study: Study, results: Results) -> None:
     if not study.schema.target.costs:
         display.aside(msg("Raise a cost, and the tree grows again to avoid that error."))
         return
@@ -86,6 +77,18 @@ def matrix(study: Study, results: Results) -> None:
         type="tertiary",
         icon=":material/restart_alt:",
     )
+
+
+def matrix(study: Study, results: Results) -> None:
+    """Draw the matrix of costs with their total. For more than two classes, it opens from a button."""
+    count = len(study.schema.classes)
+    if not 2 <= count <= MAX_PRICED_CLASSES:
+        return
+    if count == 2:
+        display.show(Heading(TITLE))
+    with nullcontext() if count == 2 else st.popover(str(TITLE), key="cost-menu"):
+        _grid(study)
+        _total(study, results)
 
 
 def keep_button(study: Study, thresholds: Thresholds, chosen: int) -> bool:

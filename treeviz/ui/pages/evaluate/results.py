@@ -122,14 +122,15 @@ def _on_event(event: dict[str, Any]) -> None:
 
 def _classification_errors(scored: ScoredRows) -> None:
     study, results, classes = scored.study, scored.results, len(scored.predictor.schema.classes)
-    matrix, priced, details = st.columns([7, 6, 6], gap="medium")
+    has_room = classes == 2 and not scored.predictor.opened  # for the costs, between the matrix and its details
+    matrix, *beside = st.columns([7, 6, 6] if has_room else 2, gap="medium")
     with matrix:
         data = scored.predictor.cache.render(scenes.confusion, results) | {"selected": study.view.cell}
         components.mount("matrix", "confusion", data, action=_on_event)
-    with priced:
+    with beside[0]:
         if not scored.predictor.opened:
             costs.matrix(study, results)
-    with details:
+    with beside[-1]:
         meaning = msg(
             "Precision: of the rows given a class, how many have it. Recall: of those that have it, how many are found."
         )

@@ -20,8 +20,8 @@ from treeviz.errors import TreevizError
 from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.messages import Text, msg, msg_as, tr
-from treeviz.phrase import formulas, words
 from treeviz.phrase import report as texts
+from treeviz.phrase import words
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import leaf_count
 from treeviz.phrase.targets import wording
@@ -82,7 +82,7 @@ def _threshold_field(report: NodeReport, split: Threshold, take: Callable[[Manua
 
 def _score(study: Study, report: NodeReport, split: Split) -> None:
     score = words.score(report.scale, report.scale.of(report.calculation(split)))
-    if report.scale.is_remainder:
+    if report.scale.is_remainder or report.scale.by_significance:  # which is stated as its p
         verdict = msg("This split scores {score} (lower is better).", score=score)
     else:
         verdict = msg("This split scores {score} (higher is better).", score=score)
@@ -119,7 +119,7 @@ def _splitting(bench: Workbench, report: NodeReport, cut: ManualSplit) -> None:
     editing = SplitEditing(lambda moved: session.perform(take(moved)), tuple(buttons), is_binary=True)
     rows.show(report, split, Purpose.CUT, CUT_HEIGHT, editing, is_blind=bool(bench.attempt))
     if not bench.attempt:
-        display.show(*formulas.calculation(report, split), is_linked=True)
+        display.show(*texts.arithmetic(report, split), is_linked=True)
 
 
 def _node_buttons(bench: Workbench, report: NodeReport) -> None:
