@@ -183,7 +183,7 @@ class CostWording(ClassWording):
     """With costs, a score is the share saved of what always guessing costs, and an error is the cost per row."""
 
     score_name = msg("cost saving")
-    score_axis = msg("Cost saving against guessing (higher is better)")
+    score_axis = msg("Cost saving (higher is better)")
     error_name = msg("cost per row")
     error_axis = msg("Cost per row (lower is better)")
     error_ticks = ""
