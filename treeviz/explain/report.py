@@ -16,7 +16,7 @@ from treeviz.engine.criteria import GAIN_RATIO, LOG_WORTH
 from treeviz.engine.criterion_types import Criterion, Quantity
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.best_splits import Scores, Selection, choose, search
-from treeviz.engine.search.chaid import Merging, log_worth
+from treeviz.engine.search.chaid import Merging
 from treeviz.engine.search.splitters import MAX_ENUMERATED, CandidateSplits
 from treeviz.engine.significance import GroupTest, Observations, split_test
 from treeviz.engine.splits import Split
@@ -282,7 +282,7 @@ class NodeReport:
         worked = self.with_penalty(calculate(self.training.for_search, self.frontier, split))
         if not self.scale.by_significance:
             return worked
-        return replace(worked, log_worth=log_worth(float(self.test(split).log_p), self.bonferroni(split)))
+        return replace(worked, log_worth=self.merging(split.feature).log_worth(self.test(split)))
 
     def test(self, split: Split) -> GroupTest:
         return split_test(self.training, self.frontier, split)
@@ -290,9 +290,6 @@ class NodeReport:
     def merging(self, feature: int) -> Merging:
         """Merge a feature's categories as CHAID does here."""
         return Merging(self.training, self.frontier, Observations(self.training, self.frontier), feature)
-
-    def bonferroni(self, split: Split) -> int:
-        return self.merging(split.feature).factor(int(np.count_nonzero(self.test(split).sizes)))
 
     def _tried(self, feature: int) -> tuple[CandidateSplits, Ints] | None:
         wanted = np.arange(len(self.training.table.x))[None, :] == feature

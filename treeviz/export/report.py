@@ -8,6 +8,7 @@ import numpy as np
 from treeviz.data.dataset import Dataset
 from treeviz.data.table import Table
 from treeviz.draw import palette
+from treeviz.draw.picture import Picture
 from treeviz.draw.slides import default_title
 from treeviz.engine.prediction import importances
 from treeviz.engine.tree import Tree
@@ -15,7 +16,8 @@ from treeviz.explain.leaves import Leaves
 from treeviz.explain.results import Results
 from treeviz.explain.thresholds import Thresholds
 from treeviz.export import printing
-from treeviz.messages import Text, msg, plural
+from treeviz.lazy import cached_property
+from treeviz.messages import Text, msg
 from treeviz.phrase import findings, scores
 from treeviz.phrase.document import Block, Bullets, Paragraph
 from treeviz.phrase.escape import printable
@@ -40,6 +42,10 @@ class Findings:
     title: str = ""
     source: Text = ""  # names the table
     division: Sequence[Text] = ()  # says where the test rows, and any validation rows, came from
+
+    @cached_property
+    def picture(self) -> Picture:
+        return printing.fitted(self.leaves.tree, self.leaves.top, leaves=self.leaves)
 
 
 def _segments(leaves: Leaves) -> str:
@@ -73,13 +79,8 @@ def _importance(tree: Tree) -> str:
 
 
 def _summary(results: Results, is_tested: bool) -> list[Block]:
-    size = results.table.size
-    if is_tested:
-        rows, warning = plural("{count} test row", "{count} test rows", size), []
-    else:
-        rows = plural("{count} training row", "{count} training rows", size)
-        warning = [Paragraph(msg("These are the rows that the tree was grown on, so the scores flatter it."), "wrong")]
-    schema = results.table.schema
+    schema, rows = results.table.schema, scores.scored_rows(results.table.size, is_tested)
+    warning = [] if is_tested else [Paragraph(scores.ON_OWN_ROWS, "wrong")]
     rule = [Paragraph(findings.cost_rule(schema))] if schema.target.costs else []
     return [Paragraph(wording(schema).results(results, rows), "lead"), *rule, *warning]
 
@@ -87,8 +88,7 @@ def _summary(results: Results, is_tested: bool) -> list[Block]:
 def report(found: Findings) -> str:
     leaves, tree, rows = found.leaves, found.leaves.tree, found.training
     results = Results.of(tree, rows, rows if found.test is None else found.test)
-    picture = printing.fitted(tree, leaves.top, leaves=leaves)
-    title = found.title or default_title(picture)
+    title = found.title or default_title(found.picture)
     method = [
         *(findings.how_read(found.dataset) if found.dataset else ()),
         *found.division,
@@ -97,7 +97,7 @@ def report(found: Findings) -> str:
     parts = [
         printing.heading(title, found.source),
         printing.blocks(_summary(results, found.test is not None)),
-        printing.figure(picture),
+        printing.figure(found.picture),
         _segments(leaves),
         printing.section(msg("Errors"), findings.errors(results)) if tree.schema.classes else "",
         macros(_TEMPLATE).pair([_gains(results, leaves.positive), _importance(tree)]),

@@ -8,7 +8,8 @@ import numpy as np
 
 from treeviz.arrays import Bools, Floats
 from treeviz.data.schema import Schema
-from treeviz.engine.search.chaid import MAX_CATEGORIES, MISSING, Group, Merging, Outcome, log_worth
+from treeviz.engine.search.chaid import MAX_CATEGORIES, MISSING, Group, Merging, Outcome
+from treeviz.engine.significance import GroupTest
 from treeviz.engine.splits import Interval, Membership, Split
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
@@ -125,9 +126,8 @@ def steps(report: NodeReport, merging: Merging) -> list[Block]:
     return blocks
 
 
-def _adjusted(report: NodeReport, merging: Merging, split: Split) -> list[Block]:
-    test, factor, level = report.test(split), report.bonferroni(split), report.training.recipe.significance
-    log_p = -log_worth(float(test.log_p), factor) * log(10)
+def _adjusted(merging: Merging, test: GroupTest, level: float) -> list[Block]:
+    factor, log_p = merging.factor(test), -merging.log_worth(test) * log(10)
     written = f"{factor:,}" if factor < MAX_FACTOR_IN_FULL else power_of_ten(log(factor))
     ways = msg(
         "The number of ways in which {count} categories can merge into {groups} groups",
@@ -147,5 +147,6 @@ def calculation(report: NodeReport, split: Split) -> list[Block]:
     """Write out the score of a split. The merging is shown if the split is its result."""
     merging = report.merging(split.feature)
     merged = [Heading(msg("Merge what is alike")), *steps(report, merging)] if merging.split == split else []
-    test = significance.worked(report.tree.schema, split, report.test(split))
-    return [*merged, Heading(significance.TITLE), *test, *_adjusted(report, merging, split)]
+    test, level = report.test(split), report.training.recipe.significance
+    worked = significance.worked(report.tree.schema, split, test)
+    return [*merged, Heading(significance.TITLE), *worked, *_adjusted(merging, test, level)]

@@ -15,12 +15,14 @@ from treeviz.explain.permutation import Permuted
 from treeviz.explain.results import Results
 from treeviz.explain.size_curves import SizeCurve
 from treeviz.explain.thresholds import STEPS, Thresholds
-from treeviz.messages import Message, Text, msg, msg_as, one_of, sentences, shorten
+from treeviz.messages import Message, Text, msg, msg_as, one_of, plural, sentences, shorten
 from treeviz.numerics import TOLERANCE
 from treeviz.phrase.document import Grid
 from treeviz.phrase.numbers import leaf_count, percent, row_count, share
 from treeviz.phrase.targets import wording
 from treeviz.phrase.words import class_name
+
+ON_OWN_ROWS = msg("These are the rows that the tree was grown on, so the scores flatter it.")
 
 AXIS_TITLES = {"depth": msg("Max depth"), "leaves": msg("Max leaves"), "rows": msg("Number of training rows")}
 
@@ -203,3 +205,9 @@ def importance(schema: Schema, permuted: Permuted, rows: Text) -> Text:
         measure=phrases.score_name,
         drop=phrases.score_change(permuted.drops[first]),
     )
+
+
+def scored_rows(count: int, are_test_rows: bool) -> Text:
+    if are_test_rows:
+        return plural("{count} test row", "{count} test rows", count)
+    return plural("{count} training row", "{count} training rows", count)

@@ -139,13 +139,16 @@ class ClassWording(Wording):
         sentence = msg("For this row the tree predicts {target} = {prediction}, with probability {chance}.")
         return sentence.given(chance=percent(path.answer.item(int(path.prediction))))
 
+    def _guess(self, results: Results) -> str:
+        return shorten(self.target.show(results.guess), 20)
+
     def test_score(self, results: Results) -> Text:
         return plural(
             "It gets {score} of {count} test row right; always guessing {guess} gets {baseline}.",
             "It gets {score} of {count} test rows right; always guessing {guess} gets {baseline}.",
             results.table.size,
             score=percent(results.score),
-            guess=shorten(self.target.show(results.guess), 20),
+            guess=self._guess(results),
             baseline=percent(results.baseline_score),
         )
 
@@ -195,9 +198,6 @@ class CostWording(ClassWording):
 
     def error(self, value: float) -> str:
         return number(value)
-
-    def _guess(self, results: Results) -> str:
-        return shorten(self.target.show(results.guess), 20)
 
     def test_score(self, results: Results) -> Text:
         return plural(

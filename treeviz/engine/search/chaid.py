@@ -60,11 +60,6 @@ def groupings(categories: int, groups: int, has_order: bool, has_missing: bool) 
     return comb(categories - 1, groups - 1)
 
 
-def log_worth(log_p: float, factor: int) -> float:
-    """Return −log₁₀ of p times Bonferroni's factor. It is below 0 where that product is above 1."""
-    return -(log_p + log(factor)) / log(10) + 0.0
-
-
 def _joined(amounts: np.ndarray, first: int, second: int) -> np.ndarray:
     """Return the groups' amounts with the second group's added to the first's, which comes before it."""
     others = np.delete(amounts, second, axis=0)
@@ -138,14 +133,18 @@ class Merging:
     def has_enough_rows(self) -> bool:
         return bool(self._rows.min() >= self._recipe.min_samples_leaf)
 
-    def factor(self, groups: int) -> int:
-        """Return Bonferroni's factor for a split of these categories into so many groups."""
-        count = len(self.categories)
+    def factor(self, test: GroupTest) -> int:
+        """Return Bonferroni's factor for a test of these categories in groups."""
+        count, groups = len(self.categories), int(np.count_nonzero(test.sizes))
         return groupings(count, min(groups, count), self.has_order, self.categories[-1] == (MISSING,))
+
+    def log_worth(self, test: GroupTest) -> float:
+        """Return −log₁₀ of a test's p times Bonferroni's factor. It is below 0 where that product is above 1."""
+        return -(float(test.log_p) + log(self.factor(test))) / log(10) + 0.0
 
     @property
     def score(self) -> float:
-        return log_worth(float(self.test.log_p), self.factor(len(self.groups)))
+        return self.log_worth(self.test)
 
     def cut(self, place: int) -> Threshold:
         """Return the threshold after one bin. It is the bin's last value or, if that is long, a shorter above it."""

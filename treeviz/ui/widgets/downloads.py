@@ -195,9 +195,7 @@ def report_menu(study: Study) -> None:
     found = reporting.findings(study, study.grown)
     description = msg("For a manager: the tree, its segments and errors, and how it was made. It prints on A4.")
     with popover, st.container(width=WIDTH), _needing_graphviz():
-        downloads = _Downloads(
-            "report", ExportSource(printing.fitted(study.tree), lambda: found.leaves, title=found.title), study
-        )
+        downloads = _Downloads("report", ExportSource(found.picture, lambda: found.leaves, title=found.title), study)
         _offer_to_merge(study, study.grown)
         downloads.title_field()
         text = report(found)

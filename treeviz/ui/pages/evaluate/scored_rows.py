@@ -12,7 +12,8 @@ from treeviz.explain.thresholds import Thresholds
 from treeviz.export import printing
 from treeviz.export.printed_charts import Chart
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, msg, plural, sentences, shorten
+from treeviz.messages import Text, msg, sentences, shorten
+from treeviz.phrase import scores
 from treeviz.phrase.document import Paragraph
 from treeviz.phrase.numbers import row_count
 from treeviz.phrase.targets import wording
@@ -51,9 +52,7 @@ class ScoredRows:
             return msg("{rows} of {file}", rows=row_count(self.table.size), file=shorten(self._file.upload.name, 30))
         if self.predictor.opened:
             return row_count(self.table.size)
-        if self.table is self.study.parts.training:
-            return plural("{count} training row", "{count} training rows", self.table.size)
-        return plural("{count} test row", "{count} test rows", self.table.size)
+        return scores.scored_rows(self.table.size, self.table is not self.study.parts.training)
 
     @property
     def results(self) -> Results:
@@ -104,7 +103,7 @@ class ScoredRows:
         if not self.predictor.tree:
             return msg("These are the rows that the trees were grown on, so the scores flatter them.")
         chose = msg("The validation set chose the pruning, so it cannot test it too.")
-        flatter = msg("These are the rows that the tree was grown on, so the scores flatter it.")
+        flatter = scores.ON_OWN_ROWS
         if not study.parts.test and study.has_seen(DEFAULT_HELD_OUT):
             return sentences(flatter, msg("You made it with all of them in view, so only a second file can test it."))
         return sentences(flatter, chose if study.parts.validation and not study.parts.test else "")
