@@ -104,7 +104,6 @@ def keep_button(study: Study, thresholds: Thresholds, chosen: int) -> bool:
     controls.button(
         title,
         cost_actions.keep_threshold(study.view.data, chosen / STEPS, positive),
-        type="primary",
         help=hint,
         key="keep-threshold",
     )
