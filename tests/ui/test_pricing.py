@@ -50,6 +50,15 @@ def test_a_cost_stays_with_its_class_through_a_new_name_and_a_new_first_row():
     assert costs_of(act(visit, column_actions.rename_value("left", "goes", "went"))) == {("went", "stays"): 3}
 
 
+def test_a_cost_outlasts_a_slip_that_makes_a_new_class(priced):
+    def typing(text):
+        return cell_actions.edit_cells(lambda study: study.edits.typing({(-1, 1): text}, lambda _: None))
+
+    assert len(act(priced, typing("maybe")).study.schema.classes) == 3
+    assert costs_of(priced) == costs_of(priced.reloaded()) == {("yes", "no"): 3}
+    assert costs_of(act(priced, typing("yes"))) == costs_of(priced.click("Undo")) == {("yes", "no"): 3}
+
+
 def test_a_samples_costs_are_the_same_in_chinese():
     english, chinese = (Visit(f"/evaluate?{MACHINES}&costs=0,10,1,0&lang={each}") for each in ("en", "zh"))
     assert english.study.tree.fingerprint == chinese.study.tree.fingerprint
