@@ -2,6 +2,7 @@
 
 import io
 import re
+import time
 
 import pandas as pd
 import pytest
@@ -49,6 +50,16 @@ def drag(page, start, *way):
     page.mouse.down()
     for point in way:
         page.mouse.move(*point, steps=4)
+
+
+def flick(page, target):
+    """Drag a finger to the right and lift it at full speed. The events carry their times, so no load can slow it."""
+    target.scroll_into_view_if_needed()
+    (x, y), finger, start = centre(target), page.context.new_cdp_session(page), time.time()
+    way = [("touchStart", 0), ("touchMove", 40), ("touchMove", 120), ("touchEnd", None)]
+    for step, (kind, right) in enumerate(way):
+        points = [] if right is None else [{"x": x + right, "y": y}]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": start + step / 200})
 
 
 def release(page):
@@ -340,11 +351,7 @@ def test_a_finger_drags_the_cut_on_a_phone_and_nothing_moves_for_those_who_ask(p
     page = phone
     page.emulate_media(reduced_motion="reduce")
     visit(page, "/?data=iris&algorithm=cart&depth=2")
-    page.locator(".handle b").scroll_into_view_if_needed()
-    (x, y), finger = centre(page.locator(".handle b")), page.context.new_cdp_session(page)
-    for kind, right in (("touchStart", 0), ("touchMove", 40), ("touchMove", 120)):
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + right, "y": y}]})
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    flick(page, page.locator(".handle b"))
     says(page, "was your choice")
     assert_figures_are_of(page, IRIS.frame, "petal length", "species")
     visit(page, "/?tab=growth")
@@ -352,3 +359,12 @@ def test_a_finger_drags_the_cut_on_a_phone_and_nothing_moves_for_those_who_ask(p
         page.get_by_role("button", name="Forward").tap()
     expect(page.locator("g.node:visible")).to_have_count(3)
     assert page.locator(".runner").count() == 0
+
+
+@pytest.mark.parametrize("dragged", [".handle b", ".stage"])
+def test_the_tap_after_a_flick_is_not_lost(phone, dragged):
+    visit(phone, "/?data=iris&algorithm=cart&depth=2")
+    phone.evaluate("() => { window.clicks = 0; addEventListener('click', () => clicks++, { once: true }) }")
+    flick(phone, phone.locator(dragged))
+    phone.touchscreen.tap(3, 300)
+    phone.wait_for_function("clicks")

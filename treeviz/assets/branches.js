@@ -1,5 +1,5 @@
 // A split's branches, a line each, with the categories that can be moved between them.
-import { follow, html } from "./kit.js";
+import { TAP_SLOP, follow, html } from "./kit.js";
 
 export class Branches {
   // `onPreview` is told the figures that a move would give, or null, and `onKeep` those of a move that is made.
@@ -56,7 +56,7 @@ export class Branches {
       let isOver = (isDragged = false);
       const carry = ({ clientX, clientY }) => {
         const [right, down] = [clientX - press.clientX, clientY - press.clientY];
-        isDragged ||= Math.hypot(right, down) > 5;
+        isDragged ||= Math.hypot(right, down) > TAP_SLOP;
         chip.style.translate = `${right}px ${down}px`;
         const { top, bottom } = (other().closest(".group") ?? other()).getBoundingClientRect();
         isOver = move.branch ? clientY < bottom : clientY > top;

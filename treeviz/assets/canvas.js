@@ -1,5 +1,19 @@
 // Shows the drawing of a tree that suits the window, and pans, zooms and marks it. The server makes the drawings.
-import { clamp, component, hear, heightFor, html, isCalm, lastTold, listen, SpaceBelow, svg, tell } from "./kit.js";
+import {
+  SpaceBelow,
+  TAP_SLOP,
+  clamp,
+  component,
+  hear,
+  heightFor,
+  html,
+  isCalm,
+  lastTold,
+  listen,
+  preventFling,
+  svg,
+  tell,
+} from "./kit.js";
 import { mark, pointAlong, run } from "./marks.js";
 
 const [MIN_SCALE, MIN_OPENED_SCALE] = [0.5, 0.7]; // a tree shrinks this far before it is cut
@@ -20,11 +34,12 @@ export class Canvas {
     this.pointers = new Map();
     this.isMoved = false;
     this.box.querySelector(".tools").onclick = (event) => this.useTool(event.target.dataset.do);
-    this.stage.onclick = (event) => this.dragged < 5 && this.activate(event.target.closest("g.node"));
+    this.stage.onclick = (event) => this.dragged < TAP_SLOP && this.activate(event.target.closest("g.node"));
     this.stage.onkeydown = (event) => this.press(event);
     this.stage.onpointerdown = (event) => {
       this.pointers.set(event.pointerId, event);
       this.dragged = 0;
+      preventFling(event);
     };
     this.stage.onpointermove = (event) => this.drag(event);
     for (const type of ["pointerup", "pointerleave", "pointercancel"])
@@ -237,7 +252,7 @@ export class Canvas {
     if (other) {
       const span = (pointer) => Math.hypot(pointer.clientX - other.clientX, pointer.clientY - other.clientY) || 1;
       this.zoomAt(span(event) / span(last), other);
-    } else if (this.dragged >= 5) {
+    } else if (this.dragged >= TAP_SLOP) {
       this.isMoved = true;
       this.move(right, down);
     }

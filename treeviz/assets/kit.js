@@ -1,5 +1,7 @@
 // What the components share: making elements, telling each other things, and being mounted.
 
+export const TAP_SLOP = 5; // A press that moves by more pixels than this is a drag.
+
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 export const painted = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
@@ -81,10 +83,21 @@ export function animate(paint, milliseconds, eased = (share) => 1 - (1 - share) 
   return () => cancelAnimationFrame(request);
 }
 
+// Chromium ends a quick drag with a fling even where nothing may scroll, and the next tap would only stop that fling.
+export function preventFling(press) {
+  if (press.pointerType === "mouse") return;
+  const stop = new AbortController();
+  const hasMoved = ({ clientX, clientY }) => Math.hypot(clientX - press.clientX, clientY - press.clientY) > TAP_SLOP;
+  const claim = (event) => event.cancelable && [...event.touches].some(hasMoved) && event.preventDefault();
+  press.target.addEventListener("touchmove", claim, { passive: false, signal: stop.signal });
+  for (const type of ["touchend", "touchcancel"]) press.target.addEventListener(type, () => stop.abort(), stop);
+}
+
 // Follows one pointer from its press to its release. `end` is told whether it was cancelled.
 export function follow(press, move, end) {
   const target = press.currentTarget;
   target.setPointerCapture(press.pointerId);
+  preventFling(press);
   const isOwn = (event) => event.pointerId === press.pointerId;
   const stop = new AbortController();
   target.addEventListener("pointermove", (event) => isOwn(event) && move(event), stop);
