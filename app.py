@@ -11,7 +11,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 
-from treeviz.ui.server import housekeeping, static
+from treeviz.ui.server import housekeeping, look_ahead, static
 from treeviz.ui.server.cookie import WorkspaceCookie
 from treeviz.ui.server.downloads import OwnDownloads
 from treeviz.ui.server.hosts import OwnHost, OwnPages
@@ -35,7 +35,7 @@ def load_first_page() -> None:
 app = st.App(
     main,
     lifespan=partial(housekeeping.lifespan, load_first_page),
-    routes=static.ROUTES,
+    routes=[*static.ROUTES, look_ahead.ROUTE],
     middleware=[
         Middleware(OwnHost),
         Middleware(OwnPages),

@@ -19,7 +19,7 @@ WATCH = """elements => {
     const painted = () => setTimeout(() => resolve(performance.now() - start));
     const poll = () => requestAnimationFrame(() => (element() && state(element) !== before ? painted() : poll()));
     poll();
-    setTimeout(() => resolve(NaN), 10000); // it never changed
+    setTimeout(() => resolve(NaN), 3000); // It never changed, as between two pure leaves.
   });
   const watches = elements.map((code) => changed(new Function(`return ${code}`)));
   window.waited = new Promise((resolve) => {
@@ -30,7 +30,7 @@ WATCH = """elements => {
 IN_COMPONENT = """[...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
   .map((host) => host.shadowRoot?.querySelector("{}")).find(Boolean)"""
 MARK, TREE = map(IN_COMPONENT.format, (".node.selected", ".stage"))
-TEXT = 'document.querySelector(".st-key-why")'
+SCORES = 'document.querySelector("[role=tabpanel]")'  # All the scores are drawn in one frame.
 CHART = 'document.querySelector(".js-plotly-plot")'
 
 # This adds up the bytes of every file that was requested before the tree appeared.
@@ -72,7 +72,7 @@ def pointing(page):
     page.mouse.move(*floor[0])
     page.mouse.down()
     print("Dragging its cut:", frames(page, floor))
-    print("From the release to the new tree:", waits(page, [page.mouse.up], reason=TEXT))
+    print("From the release to the new tree:", waits(page, [page.mouse.up], scores=SCORES))
 
 
 def waits(page, actions, **elements):
@@ -83,7 +83,7 @@ def waits(page, actions, **elements):
         action()
         times.append(page.evaluate("window.waited"))
     return "; ".join(
-        f"{name} {np.median(each):.0f} ms (slowest {max(each):.0f})"
+        f"{name} {np.nanmedian(each):.0f} ms (slowest {np.nanmax(each):.0f})"
         for name, each in zip(elements, np.transpose(times), strict=True)
     )
 
@@ -96,7 +96,9 @@ def clicks(page, targets):
 
 
 def node_clicks(page, nodes):
-    return waits(page, clicks(page, (page.locator(f"#n{index}") for index in nodes)), mark=MARK, text=TEXT)
+    return waits(
+        page, clicks(page, (page.locator(f"#n{index}") for index in nodes)), mark=MARK, scores=SCORES, chart=CHART
+    )
 
 
 def visit(page, url):
@@ -115,9 +117,6 @@ def measure(page, code, table_file):
         page.wait_for_timeout(3000)
         print(f"Fetched before it showed: {page.evaluate(NOTE_BYTES) / 1e6:.2f} MB")
         print("A click on the loan tree:", node_clicks(page, (1, 2, 3, 4, 0)))
-        print(
-            "The same, to its chart:", waits(page, clicks(page, map(page.locator, ("#n1", "#n2", "#n0"))), chart=CHART)
-        )
         criteria = clicks(page, map(page.get_by_text, ("(CART)", "(ID3)", "(CART)", "(C4.5)", "(CART)")))
         print("A change of criterion:", waits(page, criteria, tree=TREE))
 

@@ -112,14 +112,29 @@ class Visit:
         return next(call.args[1]() for call in download.call_args_list if str(call.args[0]) == title)
 
     @property
+    def markup(self):
+        """Each piece of HTML on the page."""
+        bodies = [each.proto.body for each in self.app.get("html") if not each.proto.body.startswith("<style>")]
+        return bodies + [panel[part] for panel in self._panels for part in ("why", "howMixed", "remarks")]
+
+    @property
     def text(self):
-        bodies = (each.proto.body for each in self.app.get("html") if not each.proto.body.startswith("<style>"))
-        return html.unescape(re.sub(r"<[^>]+>", " ", " ".join(bodies)))
+        return html.unescape(re.sub(r"<[^>]+>", " ", " ".join(self.markup)))
 
     def components(self, name):
         """The data of each."""
         protos = (each.proto for each in self.app.get("bidi_component"))
         return [json.loads(each.bytes) for each in protos if each.component_name == f"treeviz_{name}"]
+
+    @property
+    def _panels(self):
+        return [data["panel"] for data in self.components("scores")]
+
+    @property
+    def rows(self):
+        """The data of the node's rows, on whichever tab."""
+        (rows,) = *self.components("rows"), *(panel["rows"] for panel in self._panels)
+        return rows
 
     @property
     def picture(self):
@@ -128,7 +143,8 @@ class Visit:
 
     @property
     def charts(self):
-        return [{name: data[name] for name in ("data", "layout")} for data in self.components("chart")]
+        charts = [*self.components("chart"), *(panel["chart"] for panel in self._panels if panel["chart"])]
+        return [{name: data[name] for name in ("data", "layout")} for data in charts]
 
     @property
     def first_upload(self):

@@ -9,7 +9,9 @@ from driver import Visit, act
 from helpers import COUNTED_PLANS, as_file, customers
 
 import treeviz
+from treeviz.explain.building import other_ties
 from treeviz.teach.lessons import LESSONS
+from treeviz.workspace.actions import tree_editing
 from treeviz.workspace.actions.view_actions import change_view
 
 BATCH = "A table with the same column names"
@@ -76,7 +78,9 @@ def test_the_limits_on_growth_outlast_the_criterion():
 
 
 def test_a_link_reopens_the_tie_the_tab_and_the_step_and_the_download_is_that_tree():
-    visit = Visit("/?data=watermelon&node=1").click("Take Touch instead").click("Play")
+    visit = Visit("/?data=watermelon&node=1")
+    touch = next(split for split in other_ties(visit.study.selected_report) if split.feature == 5)
+    act(visit, tree_editing.break_tie(visit.study.tree.branches_to(1), touch)).click("Play")
     student = Visit(act(visit, change_view(step=2)).go("data").go("tree").link)
     assert (student.study.view.tab, student.study.view.step) == ("growth", 2)
     saved = json.loads(student.download("JSON", "tree.downloads", "More"))

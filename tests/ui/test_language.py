@@ -46,7 +46,9 @@ UNIVERSAL = set(WORD.findall(" ".join([SYMBOLS, PROGRAMS, *NAMES])))
 
 
 def is_text_field(name):
-    fields = "label help placeholder body content options text hovertext ticktext name note header hint"
+    fields = (
+        "label help placeholder body content options text hovertext ticktext name note header hint why howMixed remarks"
+    )
     return (
         name
         in (

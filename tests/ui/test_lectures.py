@@ -44,7 +44,7 @@ def typing(row, column, text):
 def seen(visit):
     """What a slide must bring back."""
     study = visit.study
-    bodies = [each.proto.body for each in visit.app.get("html")]
+    bodies = visit.markup
     lead = "".join(body for body in bodies if 'class="tv-lead"' in body or "<h4>Why " in body)
     return (
         study.view.page,
@@ -151,7 +151,7 @@ def test_a_slides_words_stay_text():
     lecture = visit.lecture
     assert [slide.text.partition("\n<script>")[0] for slide in lecture.slides] == [text[:900] for text in ODD_TEXTS]
     assert "<script>alert(1)</script>" in visit.text
-    assert "<script" not in "".join(each.proto.body for each in visit.app.get("html"))
+    assert "<script" not in "".join(visit.markup)
     assert "<script>alert" not in printed(visit.study, lecture)  # It has scripts of its own, for its charts.
 
 
@@ -241,7 +241,7 @@ def test_the_room_is_asked_before_each_split_is_shown():
     visit, said = Visit("/?present&room=ask"), []
     for _ in range(4):
         said.append(seen(visit)[-1])
-        sent = str(visit.components("rows")[0])
+        sent = str(visit.rows)
         assert ("0.420" in sent or "0.474" in sent) == ("wins" in said[-1])
         act(visit, presenting.advance(visit.study.view, 1, MENU.screen))
     expected = ["Which feature", "Owns a house wins", "Which feature", "Has a job wins"]

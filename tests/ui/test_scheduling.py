@@ -45,3 +45,12 @@ def test_slow_pages_all_finish_though_each_needs_the_others(monkeypatch):
     with ThreadPoolExecutor(4) as visitors:
         assert sorted(visitors.map(slow, range(4))) == [0, 1, 2, 3]
     assert scheduling._quick == scheduling._slow == []
+
+
+def test_the_server_is_idle_only_after_a_pause_between_pages(monkeypatch):
+    monkeypatch.setattr(scheduling, "SECONDS_OF_QUIET", -1)
+    with scheduling.drawing_a_page():
+        assert not scheduling.is_idle()
+    assert scheduling.is_idle()
+    monkeypatch.setattr(scheduling, "SECONDS_OF_QUIET", 60)
+    assert not scheduling.is_idle()

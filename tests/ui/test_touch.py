@@ -53,7 +53,7 @@ def test_cuts_stay_with_their_table():
 def test_the_figures_of_every_cut_outlast_a_change_of_size():
     visit = Visit("/?data=moons&depth=1")
     with patch.object(scenes, "control", side_effect=AssertionError):
-        (rows,) = visit.set("select_slider", "Max depth", 5).components("rows")
+        rows = visit.set("select_slider", "Max depth", 5).rows
     assert visit.study.tree.depth == 5 and len(rows["control"]["sweep"]["cuts"]) > 100
 
 
@@ -65,7 +65,7 @@ def test_the_figures_of_every_cut_follow_whatever_else_changes():
     seen = set()
     for link in links:
         visit = Visit(f"/?data=iris&algorithm=cart&{link}")
-        study, (rows,) = visit.study, visit.components("rows")
+        study, rows = visit.study, visit.rows
         report = study.report(study.grown, study.tree.nodes[0].children[1] if "node" in link else 0)
         with study.locale.activated():
             afresh = as_json(scenes.control(report, report.node.split, True))
@@ -138,3 +138,12 @@ def test_a_drawing_keeps_the_usual_settings_however_large_its_tree():
 def test_a_step_counts_splits_and_a_frame_stays_within_it(query, caption):
     (film,) = Visit(f"/?tab=growth&{query}").components("film")
     assert film["frames"][film["reel"]["at"]]["text"].startswith(caption)
+
+
+@pytest.mark.parametrize(
+    ("link", "is_offered"),
+    [("/?data=iris", True), ("/?data=moons&depth=12", False), ("/?present=1", False), ("/?room=2", False)],
+)
+def test_panels_are_offered_ahead_only_for_a_small_tree_that_no_class_is_guessing(link, is_offered):
+    (scores,) = Visit(link).components("scores")
+    assert bool(scores["lookAhead"]) == is_offered

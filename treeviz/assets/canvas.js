@@ -10,6 +10,7 @@ import {
   isCalm,
   lastTold,
   listen,
+  painted,
   preventFling,
   svg,
   tell,
@@ -70,6 +71,7 @@ export class Canvas {
     this.refit(isOtherTree);
     for (const each of sideBySide) if (each !== this) each.refit();
     this.mark();
+    tell("selected", { tree: data.scene, node: data.marks.nodes.selected?.[0] ?? null });
     if (!isOtherTree && data.focus !== before.focus) this.reveal(this.node(this.marks.focus));
   }
 
@@ -267,7 +269,8 @@ export class Canvas {
     } else if (this.data.selectable) {
       this.svg.querySelector(".selected")?.classList.remove("selected");
       node.classList.add("selected");
-      this.send({ do: "select", node: index });
+      tell("selected", { tree: this.data.scene, node: index });
+      painted().then(() => this.send({ do: "select", node: index })); // Asking for a run would delay that frame.
     }
   }
 

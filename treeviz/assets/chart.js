@@ -20,17 +20,19 @@ function enlarged(figure) {
   return JSON.parse(JSON.stringify(figure), scaled);
 }
 
-class Chart {
+export class Chart {
   constructor(parent) {
     this.box = parent.querySelector(".tv-chart");
-    new ResizeObserver(() => this.box.clientWidth !== this.width && this.drawSoon()).observe(this.box);
+    new ResizeObserver(() => this.data && this.box.clientWidth !== this.width && this.drawSoon()).observe(this.box);
     this.space = new SpaceBelow(this.box, () => this.size() && this.drawSoon());
   }
 
-  update(data) {
+  update(data, isAtOnce = false) {
     this.data = data;
     this.size();
-    this.drawSoon();
+    const isInSight = this.box.getBoundingClientRect().top < innerHeight;
+    if (isAtOnce && isInSight && this.box.data) this.draw(window.Plotly);
+    else this.drawSoon();
   }
 
   // Returns whether the height has changed.
@@ -52,7 +54,7 @@ class Chart {
 
   async draw(Plotly) {
     const [{ data, layout, isClickable }, isNew] = [enlarged(this.data), !this.box.data];
-    this.width = this.box.clientWidth;
+    [this.width, this.turn] = [this.box.clientWidth, null];
     const size = { width: this.width, height: this.height };
     const font = { ...layout.font, family: getComputedStyle(this.box).fontFamily };
     await Plotly.react(this.box, data, { ...layout, font, ...size }, { displayModeBar: false });

@@ -1,14 +1,14 @@
 // This module stands between Streamlit and every component. It loads the component's files and decodes its data.
 
 /** @import { FrontendRenderer, FrontendRendererArgs } from "@streamlit/component-v2-lib" */
-/** @typedef {{ styled: Promise<unknown>, json?: string, cleanUp?: ReturnType<FrontendRenderer> }} Instance */
+/** @typedef {{ ready: Promise<unknown>, json?: string, cleanUp?: ReturnType<FrontendRenderer> }} Instance */
 
 /**
  * Add a stylesheet to a component, and wait until the browser has loaded it with all that it imports.
  * @param {HTMLElement | ShadowRoot} parent
  * @param {string} href
  */
-function addStylesheet(parent, href) {
+export function addStylesheet(parent, href) {
   return new Promise((resolve, reject) => {
     const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
     link.onload = resolve;
@@ -19,13 +19,13 @@ function addStylesheet(parent, href) {
 
 /**
  * Return the function that Streamlit calls to draw one kind of component. It calls the default export of the script
- * when a component is new or its data have changed.
+ * when a component is new or its data have changed. If the script exports `prepare`, it waits for that first.
  * @param {string} script
  * @param {string | null} stylesheet
  */
 export function renderer(script, stylesheet) {
   // No module may wait for this at its top level: WebKit fails if two components import such a module at once.
-  /** @type {Promise<{ default: FrontendRenderer }>} */
+  /** @type {Promise<{ default: FrontendRenderer, prepare?: (parent: HTMLElement | ShadowRoot) => unknown }>} */
   const loading = import(new URL(script, document.baseURI).href);
   /** @type {WeakMap<Node, Instance>} */
   const instances = new WeakMap();
@@ -35,10 +35,13 @@ export function renderer(script, stylesheet) {
     const parent = component.parentElement;
     /** @type {Instance} */
     const instance = instances.get(parent) ?? {
-      styled: stylesheet ? addStylesheet(parent, stylesheet) : Promise.resolve(),
+      ready: Promise.all([
+        stylesheet && addStylesheet(parent, stylesheet),
+        loading.then((own) => own.prepare?.(parent)),
+      ]),
     };
     instances.set(parent, instance);
-    const [{ default: draw }] = await Promise.all([loading, instance.styled]);
+    const [{ default: draw }] = await Promise.all([loading, instance.ready]);
     if (!parent.isConnected) return;
 
     const host = parent instanceof ShadowRoot ? parent.host : parent;

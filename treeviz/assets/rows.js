@@ -13,7 +13,7 @@ const FEW_BARS = 6; // leave space for categories to move
 const [LEAST_SPACE, BUTTON, SMALL_CHART, CHART] = [240, 46, 205, 300];
 const TALL = 760; // holds both a plot and the chart
 
-class Rows {
+export class Rows {
   constructor(parent) {
     this.box = parent.querySelector(".view");
     this.bars = html("div", {
@@ -55,10 +55,11 @@ class Rows {
       listen(this.box, type, ({ target }) => this.count(target.closest?.("[data-counts]")?.dataset.counts));
     this.space = new SpaceBelow(this.box, () => this.size());
     hear(this.box, "layout", () => this.size());
-    hear(this.box, "node", ({ tree, node }) => tree === this.data.tree && this.lightNode(node));
+    hear(this.box, "node", ({ tree, node }) => tree === this.data?.tree && this.lightNode(node));
   }
 
-  update({ scene, control, ...others }) {
+  update(given) {
+    const { scene, control, ...others } = given;
     const data = { ...scene, ...control, ...others };
     const focused = this.box.getRootNode().activeElement;
     if (String(data.way) !== String(this.data?.way)) this.showsAll = false;
@@ -103,6 +104,7 @@ class Rows {
   }
 
   size() {
+    if (!this.data) return;
     const { purpose, moves, buttons, bars, table, isChosen } = this.data;
     const presented = ["taught", "list", "asked"].includes(purpose) && heightFor(this.box);
     const height = presented || this.height;
@@ -266,7 +268,7 @@ class Rows {
 
   // A term names the rows that it counts and, if it is a share, those that they are a share of.
   count(names) {
-    if (names === this.counted || !this.split?.dots) return;
+    if (names === this.counted || !this.data || !this.split?.dots) return;
     this.counted = names;
     if (!names) return this.lightNode(null);
     const { isInside, inks } = this.data.dots;

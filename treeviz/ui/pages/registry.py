@@ -10,7 +10,7 @@ from treeviz.ui.pages.entries import Menu, Page, Tab, never, tab_alone, under_he
 from treeviz.ui.pages.evaluate import importance, prune, results, size
 from treeviz.ui.pages.learn import assignments, join, lessons, own_lectures, practice, questions, shared
 from treeviz.ui.pages.predict import predict, why
-from treeviz.ui.pages.tree import editor, growth, leaves, on_paper, tree
+from treeviz.ui.pages.tree import editor, growth, leaves, node_scores, on_paper, tree
 from treeviz.ui.widgets import downloads
 from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
@@ -48,7 +48,7 @@ TREE = Page(
     "",
     tree.layout,
     [
-        Tab("scores", msg("Scores"), tree.scores, on_paper.scores, pace=Pace.NODES),
+        Tab("scores", msg("Scores"), node_scores.show, on_paper.scores, pace=Pace.NODES),
         Tab("working", msg("Calculation"), tree.calculation, on_paper.calculation, pace=Pace.LINES),
         Tab("rows", msg("Rows"), tree.rows, on_paper.rows, pace=Pace.NODES),
         # The leaves would give the answer away while the classroom is being asked.

@@ -13,6 +13,7 @@ from contextvars import ContextVar
 SECONDS_OF_TURN = 0.1  # After this, the next page begins, whatever the current one is doing or waiting for.
 SECONDS_IN_LINE = 0.25  # Slow work waits at most this long between two of its steps.
 SLOW_AT_ONCE = 2  # This many slow pages run without waiting for one another.
+SECONDS_OF_QUIET = 0.1  # In a full lecture hall, there is seldom so long a pause between two pages.
 
 
 class _Turn:
@@ -41,12 +42,14 @@ class _Turn:
 _quick: list[_Turn] = []  # Both lists are in order of arrival.
 _slow: list[_Turn] = []
 _lock = threading.Lock()
+_last_end = 0.0  # when a page was last finished
 _current_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
 
 
 @contextmanager
 def drawing_a_page() -> Iterator[None]:
     """Wait for the previous page to finish or use up its turn, and then run the block as this page's turn."""
+    global _last_end
     turn = _Turn()
     with _lock:
         before = _quick[-1] if _quick else None
@@ -62,7 +65,14 @@ def drawing_a_page() -> Iterator[None]:
                 _quick.remove(turn)
             else:
                 _slow.remove(turn)
+            _last_end = time.monotonic()
         turn.over.set()
+
+
+def is_idle() -> bool:
+    """Tell whether there is time for work that nobody is waiting for."""
+    with _lock:
+        return not (_quick or _slow) and time.monotonic() > _last_end + SECONDS_OF_QUIET
 
 
 def give_way() -> None:

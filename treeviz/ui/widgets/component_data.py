@@ -4,6 +4,8 @@ Pass an instance to `components.mount`, and name its class in the script as `fra
 classes out as TypeScript types, so it fails if a script reads a field that is not here, or takes it for another type.
 """
 
+from typing import Any
+
 import msgspec
 
 
@@ -43,3 +45,34 @@ class VotesData(ComponentData, frozen=True):
     invitation: InvitationData
     bars: list[BarData]
     caption: str
+
+
+class TieData(ComponentData, frozen=True):
+    feature: int
+    title: str
+
+
+class PanelData(ComponentData, frozen=True):
+    """The Scores tab shows these parts of one node, in this order. The templates have escaped its markup."""
+
+    node: int
+    way: list[Any]  # names the node in the actions that are sent back
+    why: str
+    ties: list[TieData]
+    rows: dict[str, Any] | None
+    how_mixed: str
+    chart: dict[str, Any] | None
+    remarks: str
+
+
+class LookAheadData(ComponentData, frozen=True):
+    path: str
+    ticket: str
+    nodes: int
+
+
+class ScoresData(ComponentData, frozen=True):
+    tree: str  # its fingerprint, by which the canvas names it too
+    panel: PanelData
+    height: int
+    look_ahead: LookAheadData | None

@@ -107,13 +107,18 @@ def full_label(text: str) -> str | None:
     return None if shorten(text) == text else for_markdown(text)
 
 
+def chart_data(figure: Figure, fills_window: bool) -> dict[str, object]:
+    """Return what `chart.js` needs to draw a figure."""
+    return {**figure._asdict(), "plotly": static.PLOTLY_URL, "fillsWindow": fills_window}
+
+
 def plot(figure: Figure, key: str, on_click: Callable[[float], None] | None = None, fills_window: bool = False) -> None:
     """Show a chart. A click on a point calls `on_click` with its x.
 
     With `fills_window`, the chart takes the height that is left on the first screen.
     """
-    data = {**figure._asdict(), "plotly": static.PLOTLY_URL, "isClickable": bool(on_click)}
-    components.mount("chart", key, data | {"fillsWindow": fills_window}, is_isolated=False, action=on_click)
+    data = chart_data(figure, fills_window) | {"isClickable": bool(on_click)}
+    components.mount("chart", key, data, is_isolated=False, action=on_click)
 
 
 def chart(draw: Callable[..., Figure], *arguments: Hashable, fills_window: bool = False) -> None:

@@ -1,27 +1,22 @@
-"""These panels explain the selected node by its scores, its calculation and its rows."""
+"""These panels explain the selected node by its calculation and its rows."""
 
-from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from treeviz.draw.charts.targets import target_charts
 from treeviz.draw.scenes.rows import Purpose
-from treeviz.engine.manual_splits import ManualSplit
 from treeviz.engine.splits import Split
-from treeviz.explain import building
 from treeviz.explain.report import NodeReport
 from treeviz.files.writing import as_csv
-from treeviz.messages import Text, msg, tr
+from treeviz.messages import msg, tr
 from treeviz.phrase import report as texts
 from treeviz.phrase import significance
 from treeviz.phrase.document import Heading, Paragraph, width_of
 from treeviz.ui.server import session
 from treeviz.ui.widgets import controls, display, preferences, rows
 from treeviz.ui.widgets.controls import pick, setter
-from treeviz.ui.widgets.rows import SplitEditing
-from treeviz.workspace.actions import tree_editing, view_actions
+from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state.values import Asking
 
@@ -29,67 +24,22 @@ LINE_HEIGHT, GAP, BUTTONS_HEIGHT, SMALL_PLOT_HEIGHT = 22, 8, 46, 150  # pixels
 LINE_LENGTH, MAX_LINES = 68, 3
 
 
-def _summary(report: NodeReport) -> int:
-    """Show the node's summary, and return an estimate of its height in pixels."""
+def summary_height(report: NodeReport) -> int:
+    """Estimate the height of the node's summary, in pixels."""
     text = texts.node_summary(report.tree, report.index)
-    display.show(Paragraph(text))
     return GAP + LINE_HEIGHT * min(MAX_LINES, 1 + width_of(str(text)) // LINE_LENGTH)
+
+
+def _summary(report: NodeReport) -> int:
+    """Show the node's summary, and return its height."""
+    display.show(Paragraph(texts.node_summary(report.tree, report.index)))
+    return summary_height(report)
 
 
 def chosen_split(report: NodeReport, feature: int | None) -> Split | None:
     """Return the best split of the feature that the visitor picked, or else the node's own split."""
     splits = report.best_splits
     return splits[feature] if feature is not None and feature in splits else next(iter(splits.values()), None)
-
-
-def _tie_buttons(report: NodeReport) -> None:
-    with st.container(key="ties", horizontal=True):
-        for split in building.other_ties(report):
-            title = msg("Take {feature} instead", feature=display.label(report.tree.schema.names[split.feature]))
-            take = tree_editing.break_tie(report.tree.branches_to(report.index), split)
-            controls.button(title, take, key=f"tie.{split.feature}", icon=":material/swap_horiz:")
-
-
-def _split_editing(study: Study, report: NodeReport, split: Split | None) -> SplitEditing:
-    """Let the visitor move an inner node's split or take another feature's. At a leaf, a split is only tried."""
-    own, path = report.node.split, report.tree.branches_to(report.index)
-    if own is None or split is None:
-        return SplitEditing()
-
-    def keep(manual_split: ManualSplit) -> None:
-        session.perform(tree_editing.apply_split(path, manual_split))
-
-    buttons: list[tuple[Text, Callable[[], None]]] = []
-    if split != own:
-        buttons.append((msg("Take this split"), partial(keep, ManualSplit.from_split(split))))
-    elif report.winner and (best := report.winner.split) and best != own and not report.node.ties:
-        buttons.append((msg("Take the best split"), partial(keep, ManualSplit.from_split(best))))
-    return SplitEditing(keep, tuple(buttons), study.recipe.is_binary)
-
-
-def scores(study: Study, report: NodeReport, height: int) -> None:
-    """Show why the node has its split, and how mixed its rows are."""
-    split, render = chosen_split(report, study.view.feature), study.cache.render
-    with st.container(key="why"):
-        display.show(*render(texts.why, report))
-        _tie_buttons(report)
-        rows.show(report, split, Purpose.SCORES, height, _split_editing(study, report, split))
-    with st.container(key="how-mixed"):
-        if report.node.rows and len(report.tree.schema.classes) != 1:  # A single class has no impurity curve.
-            display.show(*texts.how_mixed(report))
-            display.chart(target_charts(report.tree.schema).of_node, report, fills_window=True)
-    if report.node.split:
-        display.show(*render(texts.remarks, report))
-
-
-def taught(study: Study, report: NodeReport, height: int) -> None:
-    """Show the scores to a classroom, above the rows that it was asked about."""
-    height -= _summary(report)
-    split = chosen_split(report, study.view.feature)
-    _tie_buttons(report)
-    rows.show(report, split, Purpose.TAUGHT, height, _split_editing(study, report, split))
-    if not study.view.present:
-        display.show(*study.cache.render(texts.remarks, report))
 
 
 def asked(report: NodeReport, height: int) -> None:

@@ -15,6 +15,7 @@ from treeviz.messages import Text
 from treeviz.templating import as_json
 from treeviz.ui.server import session
 from treeviz.ui.widgets import components
+from treeviz.workspace.derived.study import Study
 
 LINE_HEIGHT = 24  # pixels
 
@@ -57,6 +58,51 @@ def height_above_calculation(report: NodeReport, plot_height: int) -> int:
     return min(plot_height, LINE_HEIGHT * max(2, len(report.node.children)))
 
 
+def way_to(study: Study, report: NodeReport) -> list[object]:
+    """Name a node by its table and the branches that lead to it, which stay the same when the tree grows again."""
+    return [study.view.data, *report.tree.branches_to(report.index)]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`Rows` gives the script its data about one node, and takes the actions that the script sends back."""
+
+    study: Study
+    report: NodeReport
+    split: Split | None
+    purpose: Purpose
+    editing: SplitEditing
+
+    def data(self) -> dict[str, object]:
+        report, view, render = self.report, self.study.view, self.study.cache.render
+        data: dict[str, object] = {
+            "scene": render(_scene, report, self.split, self.purpose),
+            "way": way_to(self.study, report),
+            "canKeep": bool(self.editing.keep),
+            "buttons": [str(title) for title, _ in self.editing.buttons],
+            "isChosen": view.feature is not None,
+            "upright": view.y_axis,
+        }
+        if self.purpose.has_bars or self.purpose is Purpose.CUT:
+            node = _NodeCacheKey(report.circumstances, report)
+            data["control"] = render(_control, node, self.split, self.editing.is_binary)
+        if view.room:  # The regions would give later splits away to the classroom.
+            data["regions"] = {}
+        return data
+
+    def act(self, action: Mapping[str, Any]) -> None:
+        if action["way"] != way_to(self.study, self.report):  # It was meant for a node that is no longer shown.
+            return
+        if action["do"] == "choose":
+            session.update(feature=None if action["feature"] is None else int(action["feature"]))
+        elif action["do"] == "plot":
+            session.update(y_axis=int(action["feature"]))
+        elif action["do"] == "cut" and self.editing.keep:
+            self.editing.keep(_manual_split(action))
+        elif press := {str(title): press for title, press in self.editing.buttons}.get(action["do"]):
+            press()
+
+
 def show(
     report: NodeReport,
     split: Split | None,
@@ -69,29 +115,8 @@ def show(
 
     The `height` applies where the panel cannot stretch to the bottom of the window.
     """
-    if not report.node.rows:
-        return
-    render = session.current().cache.render
-    data: dict[str, object] = {"scene": render(_scene, report, split, purpose)}
-    if purpose.has_bars or purpose is Purpose.CUT:
-        data["control"] = render(_control, _NodeCacheKey(report.circumstances, report), split, editing.is_binary)
-    if session.current().view.room:  # The regions would give later splits away to the classroom.
-        data["regions"] = {}
-    path = [session.current().view.data, *report.tree.branches_to(report.index)]
-    on_press = {str(title): press for title, press in editing.buttons}
-
-    def act(action: Mapping[str, Any]) -> None:
-        if action["way"] != path:  # The message was meant for a node that is no longer shown.
-            return
-        if action["do"] == "choose":
-            session.update(feature=None if action["feature"] is None else int(action["feature"]))
-        elif action["do"] == "plot":
-            session.update(y_axis=int(action["feature"]))
-        elif action["do"] == "cut" and editing.keep:
-            editing.keep(_manual_split(action))
-        elif press := on_press.get(action["do"]):
-            press()
-
-    data |= {"height": height, "way": path, "canKeep": bool(editing.keep), "buttons": [*on_press], "isBlind": is_blind}
-    data |= {"isChosen": session.current().view.feature is not None, "upright": session.current().view.y_axis}
-    components.mount("rows", f"rows.{purpose}", data, action=act)
+    if report.node.rows:
+        rows = Rows(session.current(), report, split, purpose, editing)
+        components.mount(
+            "rows", f"rows.{purpose}", rows.data() | {"height": height, "isBlind": is_blind}, action=rows.act
+        )

@@ -90,13 +90,6 @@ def layout(study: Study, page: Page) -> None:
             tab.show(study)
 
 
-def scores(study: Study) -> None:
-    if picture.is_taught(study):
-        node.taught(study, study.selected_report, picture.panel_height(study))
-    else:
-        node.scores(study, study.selected_report, picture.panel_height(study))
-
-
 def calculation(study: Study) -> None:
     if study.view.present:
         node.presented(study.selected_report)
