@@ -29,7 +29,7 @@ LAYERS = [
     "notebook",
     "ui",
 ]
-DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_imports_run_one_way():
@@ -114,10 +114,32 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch, capsys):
         printed = capsys.readouterr().out
 
 
+def prose_of(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def links_of(page):
+    """Each relative link or picture, as the file that it leads to and the anchor in that file."""
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose_of(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    """The anchors that GitHub gives the headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
 def test_links_in_the_docs_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = links_of(page)
+    assert [path.name for path, _ in links if not path.exists()] == []
+    assert [f"{path.name}#{anchor}" for path, anchor in links if anchor and anchor not in anchors_of(path)] == []
+
+
+def test_every_page_and_picture_of_the_docs_is_linked():
+    linked = {path for page in DOCS for path, _ in links_of(page)}
+    assert [path.name for path in [*DOCS, *(ROOT / "docs" / "images").iterdir()] if path not in linked] == []
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="It needs make.")

@@ -297,9 +297,11 @@ def test_the_code_grows_the_tree_on_screen(data):
     assert names["tree"]._tree.fingerprint == visit.study.tree.fingerprint
 
 
-def test_the_links_of_the_teachers_guide_open_as_they_are_written():
-    links = re.findall(r"`(/\w*\?.*?)`", (ROOT / "README.zh.md").read_text("utf-8"))
-    assert links
+def test_the_links_to_the_textbooks_examples_open_as_they_are_written():
+    english, links = (
+        re.findall(r"`(/\w*\?.*?)`", (ROOT / name).read_text("utf-8")) for name in ("README.md", "README.zh.md")
+    )
+    assert links and links == [f"{link}&lang=zh" for link in english]
     for link in links:
         visit = Visit(link)
         assert visit.app.session_state.session.query == dict(parse_qsl(urlsplit(link).query)) and not visit.app.error

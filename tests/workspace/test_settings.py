@@ -89,5 +89,5 @@ def test_a_setting_can_be_undone_but_looking_around_is_not():
 
 
 def test_the_manual_lists_every_key():
-    manual = (ROOT / "docs" / "classroom.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "links.md").read_text("utf-8")
     assert [key for key in SETTINGS if f"`{key}`" not in manual] == []

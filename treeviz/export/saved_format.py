@@ -1,4 +1,4 @@
-"""These records define the JSON of a saved tree or ensemble, which docs/library.md describes key by key.
+"""These records define the JSON of a saved tree or ensemble, which docs/formats.md describes key by key.
 
 The fields are written in the order in which they stand here, and a field that has its default is left out. A new format
 has only ever added keys, so the same records read every format. Keys that they do not know are ignored.

@@ -12,7 +12,7 @@ YOUR_TURN = msg("Your turn")
 
 @dataclass(frozen=True)
 class Slide:
-    link: str  # as docs/classroom.md describes it
+    link: str  # as docs/links.md describes it
     title: Text
     text: Text = ""
     task: Text = ""  # something for the reader to do

@@ -1,4 +1,4 @@
-"""This module downloads a whole workspace as one ZIP file, and opens such a file. docs/storage.md describes it."""
+"""This module downloads a whole workspace as one ZIP file, and opens such a file. docs/formats.md describes it."""
 
 import io
 import zlib

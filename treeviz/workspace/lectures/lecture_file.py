@@ -1,4 +1,4 @@
-"""This module saves a lecture and its tables as one JSON file, and opens it. docs/teaching.md describes the format."""
+"""This module saves a lecture and its tables as one JSON file, and opens it. docs/formats.md describes the format."""
 
 import json
 from collections.abc import Collection

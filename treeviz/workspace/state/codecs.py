@@ -1,4 +1,4 @@
-"""A codec reads a setting's value from a URL and writes it back. docs/classroom.md gives the spellings."""
+"""A codec reads a setting's value from a URL and writes it back. docs/links.md gives the spellings."""
 
 import json
 import re

@@ -52,7 +52,7 @@ def _hidden_for_new_question(before: "View", after: "View") -> Asking | None:
 
 @dataclass(frozen=True)
 class View:
-    """A `View` holds the value of every setting, and docs/classroom.md says what each means as a key of a link.
+    """A `View` holds the value of every setting, and docs/links.md says what each means as a key of a link.
 
     A setting that is None has not been chosen by the visitor, so the data and the algorithm decide it.
     """
