@@ -142,7 +142,7 @@ def test_a_step_counts_splits_and_a_frame_stays_within_it(query, caption):
 
 @pytest.mark.parametrize(
     ("link", "is_offered"),
-    [("/?data=iris", True), ("/?data=moons&depth=12", False), ("/?present=1", False), ("/?room=2", False)],
+    [("/?data=iris", True), ("/?data=moons&depth=12", False), ("/?present=1", False), ("/?room=shown", False)],
 )
 def test_panels_are_offered_ahead_only_for_a_small_tree_that_no_class_is_guessing(link, is_offered):
     (scores,) = Visit(link).components("scores")
