@@ -71,7 +71,7 @@ def best_division(rows, feature, criterion, categories, least=1, min_weight=0):
 def grow(rows, features, criterion, by_ratio, depth, least=1, min_weight=0):
     """With a branch for each category. A node is its feature, its weight and its branches that hold rows."""
     leaf = None, weight(rows), []
-    if depth == 0 or len({row["y"] for row, _ in rows}) == 1 or weight(rows) < 1 - NEAR:
+    if depth == 0 or len({row["y"] for row, _ in rows}) == 1 or weight(rows) < max(1, len(rows) / 50) - NEAR:
         return leaf
     offers = {f: found for f in features if (found := best_division(rows, f, criterion, "multiway", least, min_weight))}
     if by_ratio and offers:

@@ -44,6 +44,41 @@ def test_whole_trees_match_the_oracle(seed, gaps, recipe, least, fraction):
     assert shape(as_oracle_node(nodes(tree))) == shape(expected)
 
 
+def mostly_missing():
+    random, rows = np.random.default_rng(0), 400
+    cells = np.where(random.random((rows, 4)) < 0.7, None, random.choice(list("abcdef"), (rows, 4)))
+    return pd.DataFrame(cells).add_prefix("x").assign(y=random.choice(["p", "q"], rows))
+
+
+def test_a_node_that_holds_only_slivers_of_its_rows_is_a_leaf():
+    data = treeviz.load(mostly_missing(), target="y", ignore=[])
+    tree = treeviz.grow(data, "id3")
+    expected = oracle.grow(oracle.rows_of(data.frame), data.features, "entropy", False, 4)
+    assert shape(as_oracle_node(nodes(tree))) == shape(expected)
+    index, thin = next((k, node) for k, node in enumerate(nodes(tree)) if node["reason"] == "thin")
+    assert 1 <= thin["weight"] < 0.02 * thin["rows"]
+    assert "less than 2% of each comes here" in str(tree.explain(index))
+
+
+def test_j48_splits_slivers_as_weka_does():
+    shop = np.tile(np.arange(120), 8)
+    kind = np.arange(len(shop)) // 120 % 2
+    known = pd.DataFrame({"shop": [f"s{k}" for k in shop], "kind": kind == 1, "y": (shop + kind) % 2 == 1})
+    data = treeviz.load(pd.concat([known, known.assign(shop=None)]), target="y", ignore=[])
+    _, first, *_ = nodes(treeviz.grow(data, "j48", prune=None, root="shop"))
+    assert (first["feature"], first["weight"], first["rows"]) == ("kind", approx(16), 968)
+
+
+@pytest.mark.parametrize("gaps", [False, True])
+def test_small_weights_do_not_make_a_node_thin(gaps):
+    frame = mostly_missing() if gaps else mostly_missing().fillna("g")
+    x, y, weights = frame.drop(columns="y"), frame["y"], np.random.default_rng(0).uniform(0.5, 1, len(frame))
+    usual, small = (treeviz.TreeClassifier("id3").fit(x, y, weights * scale).tree_ for scale in (1, 2.0**-30))
+    reasons = [node["reason"] for node in nodes(small)]
+    assert reasons == [node["reason"] for node in nodes(usual)]
+    assert ("thin" in reasons) == gaps
+
+
 @given(SEEDS, GAPS, st.sampled_from([0, 2, 4]), st.sampled_from(["subset", "one_vs_rest"]))
 def test_binary_splits_of_categories_are_the_best_possible(seed, gaps, classes, categories):
     data = mixed_data(seed, gaps=gaps, classes=classes)
@@ -98,9 +133,12 @@ def test_batch_sizes_do_not_change_the_tree(algorithm, monkeypatch):
     usual = treeviz.grow(data, algorithm, max_depth=4)
     monkeypatch.setattr(blocks, "BLOCK_CELLS", 9)
     monkeypatch.setattr(routing, "FRONTIER_ENTRIES", 20)
+    monkeypatch.setattr(routing, "SHARED_ENTRIES", 20)
     batched = treeviz.grow(data, algorithm, max_depth=4)
+    by_branches = {batched._tree.branches_to(k): k for k in range(len(batched._tree))}
     assert outline(batched) == outline(usual)
     assert batched.predict_proba(data).to_numpy() == approx(usual.predict_proba(data).to_numpy())
+    assert list(batched.apply(data)) == [by_branches[usual._tree.branches_to(k)] for k in usual.apply(data)]
 
 
 def test_zero_gain_splits_unless_told_not_to():

@@ -99,6 +99,7 @@ def test_trees_grow_together_as_each_would_alone(recipe, gaps, features, entries
     whole = training_of(2, gaps, *recipe, rows=100)
     whole = replace(whole, recipe=replace(whole.recipe, max_nodes=19, manual_splits=(((0,), ManualSplit(0, 1.2)),)))
     monkeypatch.setattr(routing, "FRONTIER_ENTRIES", entries)
+    monkeypatch.setattr(routing, "SHARED_ENTRIES", entries)
     together = forest.grow_forest(whole, 5, features, seed=0)
     monkeypatch.setattr(forest, "BATCH_CELLS", 1)
     alone = forest.grow_forest(whole, 5, features, seed=0)

@@ -85,6 +85,7 @@ def test_the_learning_curve_is_scikit_learns(is_number, weights):
 )
 def test_each_point_is_the_tree_that_is_grown_at_that_size(axis, algorithm, changes, monkeypatch):
     monkeypatch.setattr(routing, "FRONTIER_ENTRIES", 60)  # so that growth goes depth first, as on a huge table
+    monkeypatch.setattr(routing, "SHARED_ENTRIES", 60)
     table, test = hold_out(mixed_data(3, rows=120, gaps=0.1)._loaded.table, 0.3, 0)
     recipe, sample = replace(make_recipe(table.schema, algorithm).unpruned, **changes), table.at_most(40)
     curve = size_curve(axis, recipe, table, sample, test, 0, silent)

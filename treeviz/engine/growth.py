@@ -8,7 +8,7 @@ import numpy as np
 from treeviz.arrays import Bools, Floats
 from treeviz.engine.progress import Progress, silent
 from treeviz.engine.resolving import resolve
-from treeviz.engine.routing import Division, Frontier, splits_of
+from treeviz.engine.routing import Batch, Division, Frontier, splits_of
 from treeviz.engine.search.best_splits import Scores, Selection, choose, search_for_winners
 from treeviz.engine.search.mimicking import find_surrogates
 from treeviz.engine.search.sampling import Sampler
@@ -69,18 +69,14 @@ class Grower:
     def grow(self, frontier: Frontier, depth: int, progress: Progress = silent) -> None:
         """Grow from the nodes of a frontier until every branch has stopped."""
         whole, settled = frontier.parts.sum(), 0.0
-        pending: list[tuple[int, Iterator[Frontier]]] = [(depth, iter([frontier]))]
+        pending: list[tuple[int, Batch]] = [(depth, lambda: frontier)]
         while pending:
-            depth, frontiers = pending[-1]
-            arrived = next(frontiers, None)
-            if arrived is None:
-                pending.pop()
-                continue
+            depth, arrived = pending[-1][0], pending.pop()[1]()
             splitting = arrived.only(self.make_leaves(arrived, depth))
             if len(splitting):
                 splitting = splitting.only(self.take_best_splits(splitting))
             if len(splitting):
-                pending.append((depth + 1, self.children(splitting)))
+                pending += zip(repeat(depth + 1), reversed(self.divide(splitting).batches))
             settled += arrived.parts.sum() - splitting.parts.sum()
             progress(min(1.0, max(settled / whole, depth / ((self.training.recipe.max_depth or np.inf) + 1))))
 
@@ -98,6 +94,7 @@ class Grower:
                 sizes, weights, recipe.min_samples_split, recipe.min_samples_leaf
             ),
             Reason.LOW_WEIGHT: weights < 2 * scored.min_weights[frontier.trees],
+            Reason.THIN: self.training.is_spread_thin(frontier),
             Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
         first = np.array([*stops.values()]).argmax(axis=0)

@@ -38,13 +38,14 @@ def end_nodes(tree: Tree, x: Floats) -> Ints:
 
     A divided row ends with its heaviest part, and on a tie at the first node.
     """
-    pieces = [
-        (frontier.nodes[frontier.owner[ends]], frontier.rows[ends], frontier.parts[ends])
-        for frontier, ends in descend(tree, x)
-    ]
-    nodes, rows, parts = (np.concatenate(column) for column in zip(*pieces, strict=True))
-    order = np.lexsort((nodes, -parts.round(12), rows))
-    return nodes[order[np.unique(rows[order], return_index=True)[1]]]
+    heaviest, found = np.full(x.shape[1], -1.0), np.zeros(x.shape[1], dtype=np.int64)
+    for frontier, ends in descend(tree, x):
+        nodes, rows, parts = frontier.nodes[frontier.owner[ends]], frontier.rows[ends], frontier.parts[ends].round(12)
+        found[rows[parts > heaviest[rows]]] = len(tree)  # these rows have a heavier part than any so far
+        np.maximum.at(heaviest, rows, parts)
+        leads = parts == heaviest[rows]
+        np.minimum.at(found, rows[leads], nodes[leads])
+    return found
 
 
 def score(tree: Tree, table: Table) -> float:

@@ -1,7 +1,7 @@
 """This module routes rows down a tree. Growing, predicting and explaining all do so through `divide`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,6 +13,8 @@ from treeviz.engine.tree import Node, Tree
 
 # Rows with missing values multiply on their way down, so children come in batches of at most this many entries.
 FRONTIER_ENTRIES = 2_000_000
+# Several trees share a batch only up to this size. A larger one saves no time, and one may wait at every depth.
+SHARED_ENTRIES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class Frontier(Segments):
         """Yield the tree and the index of each node."""
         return zip(self.trees.tolist(), self.nodes.tolist(), strict=True)
 
+    @property
+    def with_whole_rows(self) -> "Frontier":
+        """Return the frontier as if every entry were all of its row."""
+        return replace(self, parts=np.ones(len(self.rows)))
+
     def only(self, wanted: Bools) -> "Frontier":
         """Return the frontier with only the nodes that `wanted` marks."""
         if wanted.all():
@@ -54,12 +61,19 @@ class Frontier(Segments):
         return Frontier(self.nodes[node], self.sizes[node], self.rows[entries], self.parts[entries], self.trees[node])
 
 
+Batch = Callable[[], Frontier]  # builds the frontier of some children, and holds their parents' until it is dropped
+
+
 @dataclass(frozen=True)
 class Division:
     """A `Division` holds the result of `divide`: the children's frontiers, in batches of bounded size."""
 
-    children: Iterator[Frontier]
+    batches: list[Batch]
     stranded: Bools  # entries that no branch takes
+
+    @property
+    def children(self) -> Iterator[Frontier]:
+        return (batch() for batch in self.batches)
 
 
 Weigher = Callable[[Ints, Bools], Floats]  # takes the branches of the entries in a mask, and returns each one's weight
@@ -112,7 +126,7 @@ def divide(
         )
 
     if not has_missing:
-        return Division(map(own_entries, _batches(sizes, trees)), stranded)
+        return Division([partial(own_entries, some) for some in _batches(sizes, trees)], stranded)
 
     placed, shares = ~(is_shared | stranded), np.zeros(len(children))
     weights = weigh(slot[placed], placed)
@@ -127,20 +141,20 @@ def divide(
         parts = frontier.parts[entries] * factors[some].ravel().repeat(lengths[some].ravel())
         return Frontier(children[some], lengths[some].sum(axis=1), frontier.rows[entries], parts, trees[some])
 
-    return Division(map(own_and_shared_entries, _batches(lengths.sum(axis=1), trees)), stranded)
+    return Division([partial(own_and_shared_entries, some) for some in _batches(lengths.sum(axis=1), trees)], stranded)
 
 
 def _batches(sizes: Ints, trees: Ints) -> Iterator[slice]:
-    """Yield slices of nodes that keep each batch within `FRONTIER_ENTRIES`.
+    """Yield slices of nodes that keep each batch within `FRONTIER_ENTRIES`, or `SHARED_ENTRIES` for several trees.
 
     A tree's nodes are divided only where they would be if it grew alone, since its random draws follow the order of
     growth.
     """
-    if sizes.sum() <= FRONTIER_ENTRIES:
+    if sizes.sum() <= SHARED_ENTRIES:
         yield slice(0, len(sizes))
         return
     bounds = bounds_of(np.unique(trees, return_counts=True)[1]).tolist()
-    for together in batches(np.add.reduceat(sizes, bounds[:-1]), FRONTIER_ENTRIES):
+    for together in batches(np.add.reduceat(sizes, bounds[:-1]), SHARED_ENTRIES):
         first, last = bounds[together.start], bounds[together.stop]
         for some in batches(sizes[first:last], FRONTIER_ENTRIES):
             yield slice(first + some.start, first + some.stop)
@@ -176,19 +190,16 @@ def shares_of_missing(tree: Tree, index: int) -> list[float]:
 
 def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tuple[Frontier, Bools]]:
     """Yield every frontier that the rows pass through, with a mask of the entries that go no further."""
-    pending = [iter([start or Frontier.root(x.shape[1])])]
+    pending: list[Batch] = [lambda: start or Frontier.root(x.shape[1])]
     while pending:
-        frontier = next(pending[-1], None)
-        if frontier is None:
-            pending.pop()
-            continue
+        frontier = pending.pop()()
         has_split = np.array([tree.nodes[index].split is not None for index in frontier.nodes.tolist()])
         inner = has_split & (frontier.sizes > 0)
         ends = ~inner.repeat(frontier.sizes)
         if inner.any():
             division = follow(tree.nodes, x, frontier.only(inner))
             ends[~ends] = division.stranded
-            pending.append(division.children)
+            pending += reversed(division.batches)
         yield frontier, ends
 
 

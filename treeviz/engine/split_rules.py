@@ -11,12 +11,17 @@ from treeviz.engine.splits import Threshold
 from treeviz.messages import Text, plural
 from treeviz.numerics import TINY, TOLERANCE
 
+# A missing value divides a row among all the branches, again and again. A node is split only while it holds at least
+# this part of its average row. So the nodes that are searched at one depth hold at most 50 parts for each row.
+MIN_PART = 0.02
+
 
 @dataclass(frozen=True)
 class SplitRules:
     """These are the rules of the textbooks and of scikit-learn. Their size limits count rows."""
 
     slack: ClassVar[float] = 0.0  # a weight up to this counts as zero
+    min_part: ClassVar[float] = MIN_PART
     counts_weight: ClassVar[bool] = False  # size limits count weight; see search/branch_sizes.py
     groups_categories: ClassVar[bool] = True
     splits_without_gain: ClassVar[bool] = True
@@ -65,6 +70,7 @@ class J48Rules(SplitRules):
     """These are Quinlan's guards against small and many-valued splits, as Weka applies them. Limits count weight."""
 
     slack = SLACK
+    min_part = 0.0  # Weka has no such limit
     counts_weight = True
     groups_categories = False
     splits_without_gain = False

@@ -153,6 +153,11 @@ class Training:
         copies = 1 if self.sample_weight is None else np.maximum(_of_entries(self.sample_weight, frontier), 1)
         return frontier.totals(self.rows_in(frontier) * copies) < 1 - TOLERANCE
 
+    def is_spread_thin(self, frontier: Frontier) -> Bools:
+        """Tell for each node whether missing values have left it less than the rules' `min_part` of its average row."""
+        held, whole = (frontier.totals(self.frequencies(each)) for each in (frontier, frontier.with_whole_rows))
+        return held < whole * self.recipe.rules.min_part * (1 - TOLERANCE)
+
     @cached_property
     def min_weights(self) -> Floats:
         """Return each tree's minimum weight for a leaf. A weight that misses the limit only by rounding meets it."""

@@ -32,6 +32,7 @@ class Reason(StrEnum):
     PURE = "pure"
     EMPTY = "empty"
     LIGHT = "light"  # missing values have left it less than one whole row
+    THIN = "thin"  # missing values have left it only a sliver of its average row
     DEPTH = "depth"
     FEW_ROWS = "few_rows"
     LOW_WEIGHT = "low_weight"

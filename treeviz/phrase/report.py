@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviz.engine.search.splitters import MAX_ENUMERATED
+from treeviz.engine.split_rules import MIN_PART
 from treeviz.engine.splits import Split
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import Candidate, NodeReport, Verdict
@@ -67,6 +68,10 @@ def why_leaf(tree: Tree, index: int) -> Text:
         Reason.PURE: wording(tree.schema).why_pure,
         Reason.EMPTY: msg("no training row comes here, so it predicts as its parent does"),
         Reason.LIGHT: msg("it holds only parts of rows with missing values, which weigh less than one row"),
+        Reason.THIN: msg(
+            "missing values have spread its rows so thin that on average less than {share} of each comes here",
+            share=f"{MIN_PART:.0%}",
+        ),
         Reason.DEPTH: msg("it is at the depth limit of {depth}", depth=recipe.max_depth),
         Reason.FEW_ROWS: msg("a node needs {rows} rows to be split", rows=min_rows),
         Reason.LOW_WEIGHT: msg(
