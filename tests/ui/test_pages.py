@@ -96,6 +96,14 @@ def test_growth_stops_at_the_node_limit_and_says_so(monkeypatch):
     assert len(visit.study.tree) == 9 and "limit of 9 nodes" in visit.text
 
 
+def test_a_column_with_more_categories_than_the_node_limit_is_passed_over_by_name(monkeypatch):
+    monkeypatch.setattr(studies, "MAX_NODES", 30)
+    lines = [f"s{k % 40},{k % 40 + k % 3},{'yes' if k % 40 < 20 else 'no'}" for k in range(240)]
+    visit = Visit("/").upload("\n".join(["shop,x,y", *lines]).encode()).set("radio", "Criterion", "id3")
+    assert visit.study.tree.features_used == {1}
+    assert "shop is passed over: a branch for each of its 40 categories" in visit.text
+
+
 def test_a_built_tree_is_used_until_it_is_switched_off():
     visit = Visit("/build").click("Make this split")
     assert "Age (young | middle-aged | old) was your choice" in visit.click("Done").go("tree", node="0").text

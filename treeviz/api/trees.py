@@ -1,6 +1,7 @@
 """A `Tree` predicts, explains itself and can be exported, and `grow` makes one."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -58,7 +59,8 @@ from treeviz.phrase.document import Paragraph
 from treeviz.phrase.leaves import LeafWords
 from treeviz.phrase.notation import STANDARD, Locale
 from treeviz.phrase.numbers import row_count
-from treeviz.phrase.report import explanation
+from treeviz.phrase.report import explanation, stopped_by_categories
+from treeviz.phrase.report import headline as node_headline
 
 MAX_NODES = 255
 NOTEBOOK = 760, 900  # the width and height for a picture in a notebook's cell, in points
@@ -378,4 +380,7 @@ def grow(
     checks = (
         None if validation is None else matcher_for(validation, table.schema, loaded.reading, {}).table(table.schema)
     )
-    return Tree(fit(training, checks), training, loaded.reading, frame=loaded.frame, dataset=loaded)
+    tree = fit(training, checks)
+    if not tree.splits and stopped_by_categories(root := NodeReport(training, tree, 0)):
+        warnings.warn(for_console(str(node_headline(root))), stacklevel=2)
+    return Tree(tree, training, loaded.reading, frame=loaded.frame, dataset=loaded)

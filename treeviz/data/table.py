@@ -112,10 +112,22 @@ class Table:
         return replace(self.schema, features=tuple(each.naming_missing() if lacks else each for each, lacks in pairs))
 
     @cached_property
+    def category_counts(self) -> Ints:
+        return np.array([len(feature.categories) for feature in self.schema.features])
+
+    @cached_property
+    def fan_outs(self) -> Floats:
+        """Return how many of a feature's categories an average row takes, since a missing value takes them all."""
+        fan_outs = np.ones(len(self.x))
+        for feature in np.flatnonzero(self.has_missing & self.is_categorical).tolist():
+            missing = np.average(np.isnan(self.x[feature]), weights=self.counts)
+            fan_outs[feature] += missing * (self.category_counts[feature] - 1)
+        return fan_outs
+
+    @property
     def fan_out(self) -> float:
-        """Return the most branches that an average row may take at one split, since a missing value takes them all."""
-        missing = (float(np.average(np.isnan(values), weights=self.counts)) for values in self.x)
-        return 1 + max(share * len(each.categories) for share, each in zip(missing, self.schema.features, strict=True))
+        """Return the most branches that an average row may take at a split on categories."""
+        return float(self.fan_outs.max())
 
     @cached_property
     def is_categorical(self) -> Bools:

@@ -36,11 +36,11 @@ class AutoSize:
 
 
 def is_small(table: Table, recipe: Recipe, progress: Progress = silent) -> bool:
-    """Tell whether the full tree is readable. Growth is given up as soon as the tree has too many nodes for that."""
-    bounded = replace(recipe.unlimited.unguided, max_nodes=2 * READABLE_LEAVES - 1)
+    """Tell whether the full tree is readable. Growth is given up as soon as the tree has too many leaves for that."""
+    bounded = replace(recipe.unlimited.unguided, max_leaf_nodes=READABLE_LEAVES + 1)
     for rows in dict.fromkeys([table.at_most(FIRST_LOOK), table]):
         tree = grow(Training(rows, bounded), progress)
-        if tree.leaves > READABLE_LEAVES or any(node.reason == Reason.NODE_LIMIT for node in tree.nodes):
+        if tree.leaves > READABLE_LEAVES or any(node.reason == Reason.LEAF_LIMIT for node in tree.nodes):
             return False
     return True
 

@@ -108,8 +108,7 @@ class J48Rules(SplitRules):
 
     def counts_in_average(self, table: Table) -> Bools:
         """Leave out many-valued features, which would lift the average gain out of the other features' reach."""
-        values = np.array([len(feature.categories) for feature in table.schema.features])
-        few = values <= MANY_VALUES * table.size - SLACK
+        few = table.category_counts <= MANY_VALUES * table.size - SLACK
         return few if few.any() else ~few
 
     def average_margin(self, tolerance: Floats) -> float:

@@ -159,6 +159,21 @@ class Training:
         return held < whole * self.recipe.rules.min_part * (1 - TOLERANCE)
 
     @cached_property
+    def spreads_thin(self) -> Bools:
+        """Tell for each feature whether a branch for each category would hold under `min_part` of its average row."""
+        return self.table.fan_outs * self.recipe.rules.min_part > 1 + TOLERANCE
+
+    @cached_property
+    def has_too_many_branches(self) -> Bools:
+        """Tell for each feature whether the search must pass it over.
+
+        That is so if a branch for each category would spread the rows too thin, or would alone pass `max_nodes`.
+        """
+        if self.recipe.is_binary or self.recipe.merges:
+            return np.zeros(len(self.table.x), dtype=bool)
+        return self.spreads_thin | (self.table.category_counts >= (self.recipe.max_nodes or np.inf))
+
+    @cached_property
     def min_weights(self) -> Floats:
         """Return each tree's minimum weight for a leaf. A weight that misses the limit only by rounding meets it."""
         return np.atleast_2d(self.row_weights).sum(axis=1) * self.recipe.min_weight_fraction_leaf * (1 - TOLERANCE)

@@ -108,7 +108,7 @@ def _mixed(own: Recipe, other: Recipe, factors: Collection[CausalFactor]) -> Rec
     # A recipe that chooses by gain has no setting of its own for the average-gain filter, so it takes the other's.
     if not own.by_ratio:
         taken["above_average"] = other.above_average
-    return replace(own.unlimited.unguided, max_nodes=None, **taken)
+    return replace(own.unlimited.unguided, **taken)
 
 
 def _searched(report: NodeReport, recipe: Recipe) -> Split | None:

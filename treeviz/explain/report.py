@@ -40,6 +40,7 @@ class Verdict(Enum):
     CHANCE = auto()
     PENALISED = auto()
     NOT_DRAWN = auto()
+    MANY_BRANCHES = auto()
     FEW_ROWS = auto()
     LOW_WEIGHT = auto()
     ONE_VALUE = auto()
@@ -190,6 +191,7 @@ class NodeReport:
             (self._stopped_by_weight[feature], Verdict.LOW_WEIGHT),
             (not np.isfinite(scores.gain[cell]), Verdict.FEW_ROWS),
             (self.node.sampled and feature not in self.node.sampled, Verdict.NOT_DRAWN),
+            (self.training.has_too_many_branches[feature], Verdict.MANY_BRANCHES),
             (not choice.valid[cell], Verdict.PENALISED),
             (not choice.reaches_average[cell], Verdict.BELOW_AVERAGE),
             (not choice.is_significant[cell], Verdict.CHANCE),

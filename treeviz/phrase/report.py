@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treeviz.data.feature import MANY_CATEGORIES
 from treeviz.engine.search.splitters import MAX_ENUMERATED
 from treeviz.engine.split_rules import MIN_PART
 from treeviz.engine.splits import Split
+from treeviz.engine.training import Training
 from treeviz.engine.tree import Reason, Tree
 from treeviz.explain.report import Candidate, NodeReport, Verdict
 from treeviz.messages import Message, Text, listed, msg, named, sentences, shorten
@@ -90,6 +92,39 @@ def why_leaf(tree: Tree, index: int) -> Text:
     }.get(tree.nodes[index].reason, msg("the tree that was imported stops here"))
 
 
+def passed_over(training: Training, feature: int) -> Text:
+    """Say why the search passes over a feature that has too many branches."""
+    sentence = msg(
+        "{feature} is passed over: a branch for each of its {count:,} categories would take the tree past the limit of "
+        "{nodes:,} nodes. CART can group them."
+    ).given(nodes=training.recipe.max_nodes or 0)
+    if training.spreads_thin[feature]:
+        sentence = msg(
+            "{feature} is passed over: each row that lacks it would be divided among {count:,} branches, which spreads "
+            "the rows too thin. CART can group its categories."
+        )
+    name = words.feature_name(training.schema, feature)
+    return sentence.given(feature=name, count=training.table.category_counts.item(feature))
+
+
+def _passed_over_here(report: NodeReport) -> list[Text]:
+    return [passed_over(report.training, c.feature) for c in report.candidates if c.verdict == Verdict.MANY_BRANCHES]
+
+
+def stopped_by_categories(report: NodeReport) -> Text:
+    """Name the feature whose many categories keep a node a leaf. Return an empty string if there is none."""
+    if report.node.reason == Reason.NO_SPLIT:
+        return next(iter(_passed_over_here(report)), "")
+    winner = report.winner if report.node.reason in (Reason.LEAF_LIMIT, Reason.NODE_LIMIT) else None
+    if not (winner and winner.split and winner.split.branches > MANY_CATEGORIES):
+        return ""
+    return msg(
+        "The best feature, {feature}, needs {count:,} branches. CART can group its categories.",
+        feature=_name(report, winner.feature),
+        count=winner.split.branches,
+    )
+
+
 def _winning(report: NodeReport, winner: Candidate, forms: _Ranking = _WINS) -> Text:
     runner = next((candidate for candidate in report.candidates if candidate.verdict == Verdict.LOST), None)
     if report.ties:
@@ -126,7 +161,7 @@ def leaf_headline(tree: Tree, index: int) -> Text:
 def headline(report: NodeReport) -> Text:
     tree, node, winner = report.tree, report.node, report.winner
     if node.split is None:
-        return leaf_headline(tree, report.index)
+        return sentences(leaf_headline(tree, report.index), stopped_by_categories(report))
     if node.reason == Reason.SEARCH and winner:
         return _winning(report, winner)
     split = words.question(tree.schema, node.split)
@@ -249,6 +284,7 @@ def verdict(report: NodeReport, candidate: Candidate) -> Text:
         Verdict.CHANCE: msg("May be chance"),
         Verdict.PENALISED: msg("No gain after the correction"),
         Verdict.NOT_DRAWN: msg("Not drawn for this node"),
+        Verdict.MANY_BRANCHES: msg("Too many branches"),
         Verdict.FEW_ROWS: msg("Too few rows in a branch"),
         Verdict.LOW_WEIGHT: msg("Too little weight in a branch"),
         Verdict.ONE_VALUE: msg("One value left, or none"),
@@ -352,6 +388,8 @@ def explanation(report: NodeReport, splits: list[Split], with_test: bool = False
     blocks: list[Block] = [Paragraph(node_summary(tree, report.index)), Paragraph(headline(report)), *remarks(report)]
     if report.candidates:
         blocks.append(candidate_table(report))
+    if report.node.reason != Reason.NO_SPLIT:  # or the headline has said it
+        blocks += [Paragraph(text, "aside") for text in _passed_over_here(report)]
     for split in splits:
         blocks += [*titled_arithmetic(report, split), *(chance(report, split) if with_test else ())]
     return blocks

@@ -113,6 +113,11 @@ class Scores:
         return max(0.0, (before - after) / sums.totals[node])
 
     @property
+    def usable_gain(self) -> Floats:
+        """Return the gains, with -inf for a feature that is scored only to be shown, as it has too many branches."""
+        return np.where(self.training.has_too_many_branches, -np.inf, self.gain)
+
+    @property
     def net_gain(self) -> Floats:
         return self.gain - self.penalty
 
@@ -161,7 +166,7 @@ def search_for_winners(training: Training, frontier: Frontier, wanted: Bools | N
         first = wanted & (looks_best | np.isposinf(screening.ceilings))
         scores.fill(first)
         # The margin is far wider than a tie needs, so that no rounding can matter.
-        floor = scores.gain.max(axis=1) - 100 * np.maximum(scores.tolerance, TOLERANCE)
+        floor = scores.usable_gain.max(axis=1) - 100 * np.maximum(scores.tolerance, TOLERANCE)
         wanted = wanted & ~first & (screening.ceilings >= floor[:, None])
     scores.fill(wanted)
     return scores
@@ -171,7 +176,7 @@ def choose(scores: Scores, allowed: Bools | bool = True) -> Selection:
     """Pick each node's winning feature among those `allowed`, by the recipe's rules."""
     recipe, tolerance = scores.training.recipe, scores.tolerance[:, None]
     gain, score = scores.net_gain, scores.merit
-    valid = np.where(scores.cuts > 0, gain > tolerance, np.isfinite(gain)) & allowed
+    valid = np.where(scores.cuts > 0, gain > tolerance, np.isfinite(scores.usable_gain)) & allowed
     gain = np.where(valid, gain, 0)
 
     average = np.zeros(len(gain))

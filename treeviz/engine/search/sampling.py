@@ -26,9 +26,9 @@ class Sampler:
         drawn = turns < self.count
         scores = search_for_winners(training, frontier, drawn)
         # Where none of them can split the rows, the next one that can is drawn too.
-        is_stuck = ~np.isfinite(scores.gain).any(axis=1, keepdims=True)
+        is_stuck = ~np.isfinite(scores.usable_gain).any(axis=1, keepdims=True)
         if is_stuck.any():
             scores.fill(is_stuck & ~drawn)
-            able = np.where(np.isfinite(scores.gain), turns, turns.shape[1])
+            able = np.where(np.isfinite(scores.usable_gain), turns, turns.shape[1])
             drawn |= is_stuck & (turns <= able.min(axis=1, keepdims=True))
         return scores, drawn

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
+import numpy as np
 import streamlit as st
 
 from treeviz.data.dataset import Dataset
@@ -15,6 +16,7 @@ from treeviz.phrase import scores as texts
 from treeviz.phrase.document import Paragraph, width_of
 from treeviz.phrase.escape import for_markdown
 from treeviz.phrase.numbers import leaf_count
+from treeviz.phrase.report import passed_over
 from treeviz.phrase.targets import wording
 from treeviz.ui.widgets import column_roles, controls, display
 from treeviz.workspace.actions import role_actions, view_actions
@@ -80,6 +82,13 @@ def _many_values(study: Study) -> Remark | None:
     return Remark(warning.given(feature=many.name, count=len(many.categories)), links)
 
 
+def _passed_over(study: Study) -> Remark | None:
+    """Name the first feature that the search cannot use, since it would have too many branches."""
+    training = study.grown.training
+    features = set(np.flatnonzero(training.has_too_many_branches).tolist()) - study.tree.features_used
+    return Remark(passed_over(training, min(features))) if features else None
+
+
 def _test_results(study: Study) -> Results | None:
     parts = study.parts
     return study.cache.get(Results.of, study.tree, parts.training, parts.test) if parts.test else None
@@ -131,7 +140,7 @@ def _size(study: Study, is_film: bool) -> list[Remark]:
 
 def _about_columns(study: Study) -> list[Remark]:
     guesses = [_target(study), _ignored(study)] if study.upload else []
-    return [note for note in (*guesses, _many_values(study)) if note]
+    return [note for note in (*guesses, _many_values(study), _passed_over(study)) if note]
 
 
 def _show_notes(notes: list[Remark]) -> None:
