@@ -16,6 +16,7 @@ from pytest import approx
 
 import treeviz
 from treeviz.engine.recipes import RECIPES, recipes_for
+from treeviz.export import sql
 
 
 def reopened(tree):
@@ -41,6 +42,42 @@ def test_a_large_tree_stays_within_sqlites_limits():
     frame = pd.DataFrame(random.normal(size=(1500, 3)), columns=["a", "b", "y"])
     tree, rows = treeviz.grow(treeviz.load(frame)), frame.head(20).mask(random.random((20, 3)) < 0.4)
     assert by_sql(tree, rows) == approx(list(tree.predict(rows))) == by_python(tree, rows)
+
+
+def shops(count, is_ordered):
+    """Return a table, and its rows with some cells missing and some shops unseen."""
+    random, names = np.random.default_rng(0), [f"s{k}" for k in range(count)]
+    shop, x = random.permutation(np.arange(6 * count) % count), random.normal(size=6 * count)
+    y = x / 9 + shop / count * 5 + random.normal(size=count)[shop]
+    frame = pd.DataFrame({"shop": pd.Categorical.from_codes(shop, names, is_ordered), "x": x, "y": y})
+    rows = frame.astype({"shop": object}).mask(random.random(frame.shape) < 0.2)
+    rows.loc[::9, "shop"] = "new"
+    return treeviz.load(frame, target="y", ignore=[]), rows
+
+
+def test_python_names_an_ordered_category_only_at_the_splits_that_it_can_reach():
+    data, rows = shops(60, is_ordered=True)
+    tree, module = treeviz.grow(data, max_depth=6), {}
+    assert by_python(tree, rows) == approx(list(tree.predict(rows)))
+    exec(tree.to_python(), module)
+    for node in module["NODES"].values():
+        for child in node["children"] if "categories" in node else ():
+            assert {node["categories"][name] for name in module["NODES"][child].get("categories", ())} <= {child}
+
+
+def test_sql_does_not_repeat_a_split_and_its_surrogates_for_each_node_below():
+    data, rows = shops(60, is_ordered=False)
+    tree = treeviz.grow(data, "rpart", cp=0, min_samples_split=4, min_samples_leaf=2)
+    assert by_sql(tree, rows) == approx(list(tree.predict(rows)))
+    assert len(tree._tree.splits) <= tree.to_sql().count("WHEN CASE WHEN") <= 2 * len(tree._tree.splits)
+
+
+@pytest.mark.parametrize("nested", [0, 1])
+def test_sql_follows_surrogates_where_it_may_nest_no_further(nested, monkeypatch):
+    monkeypatch.setattr(sql, "_MAX_NESTED", nested)
+    data, rows = shops(60, is_ordered=False)
+    tree = treeviz.grow(data, "rpart", cp=0, min_samples_split=4, min_samples_leaf=2)
+    assert by_sql(tree, rows) == approx(list(tree.predict(rows)))
 
 
 def test_the_python_module_reads_cells_as_the_file_had_them():

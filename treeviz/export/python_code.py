@@ -47,6 +47,27 @@ def _reader(feature: Feature, markers: str) -> tuple[str, list[str]]:
     return name, [labels, markers, *given] if name == "_categories" else [markers, *given]
 
 
+def _narrowed(tree: Tree) -> Tree:
+    """Leave out of each split the categories that the splits above it send elsewhere.
+
+    A cut in ordered categories names them all, however few can reach it. With surrogates, any category may.
+    """
+    if tree.has_surrogates:
+        return tree
+    arriving, changes = {0: dict[int, frozenset[int]]()}, {}
+    for index in tree.splits:
+        node, codes = tree.nodes[index], arriving[index]
+        arriving |= dict.fromkeys(node.children, codes)
+        if (split := node.split) and split.groups and tree.schema.features[split.feature].is_ordinal:
+            here = codes.get(split.feature)
+            groups = [frozenset(group) if here is None else here.intersection(group) for group in split.groups]
+            named = tuple(tuple(sorted(each)) for each in groups)
+            has_rest = split.branches > len(named)
+            changes[index] = node._replace(split=Partition(split.feature, named, has_rest, split.missing))
+            arriving |= {child: codes | {split.feature: own} for child, own in zip(node.children, groups, strict=False)}
+    return tree.changed(changes)
+
+
 def _question(tree: Tree, split: Split, children: tuple[int, ...]) -> dict[str, object]:
     feature = tree.schema.features[split.feature]
     asked: dict[str, object] = {"column": feature.name}
@@ -91,7 +112,7 @@ def _line(tree: Tree, index: int) -> str:
 
 
 def python_module(tree: Tree) -> str:
-    tree = with_original_names(tree)
+    tree = _narrowed(with_original_names(tree))
     features = [tree.schema.features[index] for index in sorted(tree.features_read)]
     lists = dict.fromkeys(_missing_markers(feature) for feature in features if not feature.cell_format.is_verbatim)
     marker_names = {markers: f"_GAPS_{number}" for number, markers in enumerate(lists, 1)}

@@ -1,11 +1,11 @@
-"""This module writes a tree as one SQL CASE expression. It is flat, since databases limit how deep one may nest."""
+"""This module writes a tree as one SQL CASE expression. It hardly nests, since databases limit how deep one may."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from treeviz.engine.routing import shares_of_missing
 from treeviz.engine.settings import require_choice
-from treeviz.engine.splits import Membership
+from treeviz.engine.splits import NO_BRANCH, Membership
 from treeviz.engine.surrogates import larger_side
 from treeviz.engine.tree import Node, Tree
 from treeviz.explain.conditions import Rule, every_rule, narrowed
@@ -21,6 +21,7 @@ _TYPES = msg(
     "marker that the training table had."
 )
 _TERMS_IN_A_SUM = 100  # SQLite nests each addition within the one before, up to a depth of 1,000
+_MAX_NESTED = 7  # CASEs within one another; SQLite cannot parse many more than a dozen
 _STEPS = 10**10  # a probability is rounded to one of these steps, so that rounding errors do not break a tie
 
 
@@ -97,13 +98,34 @@ def _branch_taken(tree: Tree, columns: dict[int, SqlColumn], node: Node) -> str:
 
 
 def _by_surrogates(sql: Standard, tree: Tree, columns: dict[int, SqlColumn]) -> Iterator[str]:
-    """Write a case for every node, children first. A row that reaches a split and none of its children stops there."""
-    taken = {index: _branch_taken(tree, columns, tree.nodes[index]) for index in tree.splits}
-    for index in reversed(range(1, len(tree))):
-        turns = zip(tree.path_to(index), tree.branches_to(index), strict=False)
-        tests = "\n    AND ".join(f"{taken[above]} = {branch}" for above, branch in turns)
-        yield f"  WHEN {tests}\n    THEN {sql.literal(tree.prediction(index))}"
-    yield f"  ELSE {sql.literal(tree.prediction(0))}"
+    """Yield the lines of the cases that ask each split in turn. A row that takes no branch stops at the split.
+
+    A node's largest subtree goes on in the same CASE, and only the smaller ones nest, so even a deep tree nests little.
+    Where no more may nest, each case repeats the tests that are `given` above it.
+    """
+
+    def when(tests: tuple[str, ...]) -> str:
+        return f"  WHEN {' AND '.join(tests)} THEN"
+
+    def cases(index: int, given: tuple[str, ...], may_nest: int) -> Iterator[str]:
+        while children := tree.nodes[index].children:
+            taken, largest = _branch_taken(tree, columns, tree.nodes[index]), max(children, key=tree.sizes.__getitem__)
+            if larger_side([tree.nodes[child].weight for child in children]) == NO_BRANCH:
+                yield f"{when((*given, f'{taken} = {NO_BRANCH}'))} {sql.literal(tree.prediction(index))}"
+            for branch, child in enumerate(children):
+                tests = (*given, f"{taken} = {branch}")
+                if child != largest and may_nest and tree.nodes[child].children:
+                    yield from (
+                        f"{when(tests)} CASE",
+                        *(f"  {line}" for line in cases(child, (), may_nest - 1)),
+                        "  END",
+                    )
+                elif child != largest:
+                    yield from cases(child, tests, 0)
+            index = largest
+        yield f"{when(given) if given else '  ELSE'} {sql.literal(tree.prediction(index))}"
+
+    return cases(0, (), _MAX_NESTED)
 
 
 def _comments(sql: Standard, tree: Tree) -> str:
