@@ -10,7 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from itertools import count
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import psutil
@@ -43,7 +43,8 @@ async def wander(url, number, until, crowd):
     async with visiting(url, crowd) as visitor:
         while time.monotonic() < until:
             waits.append(await visitor.show(page, view))
-            await asyncio.sleep(max(0, SECONDS_BETWEEN_ACTS * chance.uniform(0.75, 1.25) - waits[-1]))
+            pause = asyncio.sleep(max(0, SECONDS_BETWEEN_ACTS * chance.uniform(0.75, 1.25) - waits[-1]))
+            await asyncio.gather(pause, visitor.look_ahead())
             key = chance.choice(["node", "node", "node", "depth", "algorithm", "data", "page"])
             page, view = (
                 (chance.choice(PAGES), view) if key == "page" else (page, view | {key: chance.choice(CHOICES[key])})
@@ -118,22 +119,34 @@ async def filling(url, options, crowd):
     return waits
 
 
-SCENES = {scene.__name__: scene for scene in (wandering, hogged, arriving, uploading, filling)}
+async def forests(url, options, crowd):
+    """Have five visitors open a forest at once, each on their own 10,000 rows with half the cells missing."""
+    for seed in range(5):
+        frame, x, _ = table(10_000, seed=seed)
+        frame.iloc[:, :-1] = np.where(np.random.default_rng(seed).random(x.shape) < 0.5, np.nan, x.round(5))
+        crowd.append(visitor := Visitor(url))
+        await visitor.arrive()
+        await visitor.show("", {})
+        await visitor.upload(frame.to_csv(index=False).encode())
+    return await asyncio.gather(*(each.show("forest", parse_qsl(each.place["query_string"])) for each in crowd[-5:]))
+
+
+SCENES = {scene.__name__: scene for scene in (wandering, hogged, arriving, uploading, filling, forests)}
 # These start their own servers, and say whether each student has a sheet of their own.
 QUIZ_SCENES = {"answering": False, "own_sheets": True}
 
 
 async def play(scene, url, options, server=None):
-    def megabytes():
-        return f"{psutil.Process(server.pid).memory_info().rss / 2**20:,.0f} MB"
-
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(options.visitors))
     async with visiting(url, crowd := []) as teacher:  # a teacher opens the app before the class
         await teacher.show("", LINK)
         await asyncio.sleep(5)
-    before = megabytes() if server else None
-    waits = await SCENES[scene](url, options, crowd)
-    memory = f"; memory from {before} to {megabytes()}" if server else ""
+    playing, megabytes = asyncio.create_task(SCENES[scene](url, options, crowd)), []
+    while server and not playing.done():
+        megabytes.append(psutil.Process(server.pid).memory_info().rss / 2**20)
+        await asyncio.wait([playing], timeout=0.1)
+    waits = await playing
+    memory = f"; memory from {megabytes[0]:,.0f} MB to at most {max(megabytes):,.0f} MB" if server else ""
     print(
         f"  {scene}: {summary(waits)};",
         f"{sum(each.errors for each in crowd)} errors, {sum(each.refusals for each in crowd)} refusals{memory}",

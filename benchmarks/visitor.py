@@ -1,6 +1,7 @@
 """This module simulates a visitor without a browser, in Streamlit's own protocol. Hundreds of them fit on one core."""
 
 import asyncio
+import json
 import re
 import time
 from urllib.parse import urlencode, urljoin, urlsplit
@@ -11,7 +12,7 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-MAX_SECONDS = 120
+MAX_SECONDS = 300
 RUNS_CACHED = 3  # a large element is remembered for this many runs, and by a real browser for more
 
 
@@ -34,6 +35,7 @@ class Visitor:
         self.uploader = self.session = None
         self.cached, self.errors, self.refusals = [], 0, 0
         self.elements = {}  # by their hashes, since the server only names one that it has sent before
+        self.offer, self.looked_ahead = None, set()  # the page's offer of panels, and those that have been fetched
         self.widgets, self.place = {}, {}  # the id of each label on the page, and the page's name and query
 
     async def fetch(self, files):
@@ -74,7 +76,7 @@ class Visitor:
 
     async def _run(self, **request):
         """Ask for a run, and return the seconds until the page is complete."""
-        start, cached = time.perf_counter(), []
+        start, cached, self.offer = time.perf_counter(), [], None
         hashes = {each for run in self.cached for each in run}
         async for answer in self._answers(BackMsg(rerun_script={**request, "cached_message_hashes": hashes})):
             kind, element = answer.WhichOneof("type"), answer.delta.new_element
@@ -83,6 +85,8 @@ class Visitor:
                 element = self.elements.setdefault(cached[-1], element)
             if (name := element.WhichOneof("type")) in ("button", "text_input"):
                 self.widgets[getattr(element, name).label] = getattr(element, name).id
+            if element.bidi_component.component_name == "treeviz_scores":
+                self.offer = json.loads(element.bidi_component.bytes)["lookAhead"]
             if kind == "page_info_changed":
                 self.place["query_string"] = answer.page_info_changed.query_string
             self.errors += kind == "page_not_found" or element.HasField("exception")
@@ -98,6 +102,16 @@ class Visitor:
         """Open a view by its URL, as Back does. The server then does the same work as for a click that leads there."""
         self.place = {"page_name": page, "query_string": urlencode(view)}
         return await self._run(**self.place, is_history_navigation=True)
+
+    async def look_ahead(self):
+        """Fetch the panels of a small tree as a browser does: after a pause, and until the server declines."""
+        await asyncio.sleep(0.4)
+        for node in range(self.offer["nodes"] if self.offer else 0):
+            if (panel := (self.offer["ticket"], node)) not in self.looked_ahead:
+                url, ticket = f"{self.url}/{self.offer['path']}/{node}", {"treeviz-ticket": self.offer["ticket"]}
+                if (await asyncio.to_thread(self.http.get, url, headers=ticket)).status_code != 200:
+                    return
+                self.looked_ahead.add(panel)
 
     async def send(self, typed=None, pressed=None):
         """Type texts into the boxes that have these labels, and press the button that has this one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import ceil, floor, log10
+from math import ceil, floor, isnan, log10
 from typing import Any, assert_never
 
 import numpy as np
@@ -100,7 +100,7 @@ class Axis:
         places = self._scaled(values + self.jitter * stray)
         places[(places < 0) | (places > self.end)] = np.nan
         places[is_missing] = SIDE * (1 - GUTTER / 2 + GUTTER / 4 * stray[is_missing])
-        return [None if np.isnan(place) else round(place) for place in places.tolist()]
+        return [None if isnan(place) else round(place) for place in places.tolist()]
 
     def spans(self, condition: Condition | None) -> list[tuple[float, float]]:
         """Return the stretches of the axis whose values meet a condition."""
