@@ -156,3 +156,8 @@ def test_the_command_takes_both(capsys, tmp_path):
     assert main(["grow", "iris", "--lang", "zh", "--max-depth", "-1"]) == 2 and "应为不小于" in capsys.readouterr().err
     assert main(["grow", "tennis", "--criterion=entropy", "--notation=han", "--output", str(tmp_path / "t.svg")]) == 0
     assert "Info 0.940" in (tmp_path / "t.svg").read_text("utf-8")
+
+
+def test_a_fraction_in_plain_text_has_one_pair_of_brackets():
+    explanation = str(treeviz.grow(treeviz.load("loan"), "cart").explain())
+    assert "1 − (6/15)² − (9/15)²" in explanation and "((" not in explanation

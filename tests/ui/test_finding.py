@@ -51,3 +51,4 @@ def test_an_upload_is_told_by_its_columns_as_text():
 def test_a_room_that_is_asked_learns_neither_the_outcome_nor_the_regions():
     visit = Visit("/?data=moons&depth=2&room=shown")
     assert "correctly" not in visit.text and visit.rows["regions"] == {}
+    assert "leaves" not in visit.text and "4 leaves" in Visit("/?data=moons&depth=2").text

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from importlib.resources import files
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -215,6 +216,18 @@ def _operand(text: Text) -> str:
     return f"({text})" if any(sign in str(text) for sign in (" + ", " − ", " / ")) else str(text)
 
 
+def _on_one_line(step: Sequence[Text | Fraction]) -> str:
+    """Write one side of an equation. A fraction gets brackets, unless it already stands alone in a pair."""
+    line = ""
+    for part, following in pairwise([*step, ""]):
+        if isinstance(part, Fraction):
+            quotient = f"{_operand(part.top)}/{_operand(part.bottom)}"
+            line += quotient if line.endswith("(") and str(following).startswith(")") else f"({quotient})"
+        else:
+            line += str(part)
+    return line
+
+
 def _text(block: Block) -> str:
     match block:
         case Heading(text):
@@ -236,13 +249,7 @@ def _text(block: Block) -> str:
 
             return "\n".join("  ".join(padded(c, k) for k, c in enumerate(cells)).rstrip() for cells in table)
         case Equation(name, steps, result):
-            sides = (
-                "".join(
-                    f"({_operand(p.top)}/{_operand(p.bottom)})" if isinstance(p, Fraction) else str(p) for p in step
-                )
-                for step in steps
-            )
-            return printable(joined([name, *sides, result], " = "))
+            return printable(joined([name, *map(_on_one_line, steps), result], " = "))
         case Waterfall((names, changes, totals), _, bars):
             return _text(Grid([names, "", changes, totals], [bar[:4] for bar in bars], [2, 3]))
 

@@ -32,6 +32,7 @@ DAYS_IN_MEMORY = 1
 
 
 def _digest(text: str) -> str:
+    """Hash a key or an address, neither of which the store may hold as it is."""
     return hashlib.sha256(text.encode()).hexdigest()
 
 

@@ -18,6 +18,8 @@ SECONDS_TO_WAIT = 5  # for another copy of treeviz to finish writing
 # Never change an entry that has been released: add one, and a fixture.
 MIGRATIONS = [
     (
+        # `files` holds uploads and documents under their SHA-256, and `uses` says which workspace needs which. `owner`
+        # and `client` are hashes of a browser's key and address. `latest` is the link to the workspace's last view.
         "CREATE TABLE files (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",
         """CREATE TABLE workspaces (
             owner TEXT PRIMARY KEY, document TEXT NOT NULL, latest TEXT, language TEXT, kept_until TEXT,
@@ -34,6 +36,8 @@ MIGRATIONS = [
     ),
     (
         # A share's content is stored like a workspace, with its code as the owner. All the rest goes when that does.
+        # A `key` is the secret of a private link. `details` holds a quiz's questions and sheets, `calculation` says
+        # when students may see one, and `seats` says which student an owner is.
         """CREATE TABLE shares (
             code TEXT PRIMARY KEY REFERENCES workspaces ON DELETE CASCADE, key TEXT NOT NULL, kind TEXT NOT NULL,
             title TEXT NOT NULL, made_on TEXT NOT NULL, calculation TEXT NOT NULL, is_open INTEGER NOT NULL, poll TEXT,

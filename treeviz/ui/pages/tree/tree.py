@@ -81,7 +81,8 @@ def layout(study: Study, page: Page) -> None:
             if not (study.view.present or study.view.room):
                 controls.button(msg("Edit the tree"), view_actions.change_view(tab="edit"), icon=":material/edit:")
             downloads.menu("tree", drawn, study, grown)
-            picture.figures(study, grown.tree, width)
+            if not marks.hidden:  # The figures would tell the classroom how the tree ends.
+                picture.figures(study, grown.tree, width)
 
     with right, page.tab_bar(study):
         if presenting.is_split_hidden(study):
