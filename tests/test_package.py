@@ -137,6 +137,19 @@ def test_links_in_the_docs_lead_somewhere(page):
     assert [f"{path.name}#{anchor}" for path, anchor in links if anchor and anchor not in anchors_of(path)] == []
 
 
+@pytest.mark.parametrize("guide", ["student", "teacher", "analyst", "python"])
+def test_a_guide_and_its_chinese_twin_link_to_each_other_and_show_the_same_steps(guide):
+    english, chinese = (ROOT / "docs" / "guides" / f"{guide}{ending}" for ending in (".md", ".zh.md"))
+    assert (chinese, "") in links_of(english) and (english, "") in links_of(chinese)
+
+    def pictures_and_code(page):
+        text = page.read_text("utf-8")
+        code = [re.sub(" *#.*", "", block) for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL)]
+        return re.findall(r"images/(\w+)", text), code
+
+    assert pictures_and_code(chinese) == pictures_and_code(english)
+
+
 def test_every_page_and_picture_of_the_docs_is_linked():
     linked = {path for page in DOCS for path, _ in links_of(page)}
     assert [path.name for path in [*DOCS, *(ROOT / "docs" / "images").iterdir()] if path not in linked] == []
