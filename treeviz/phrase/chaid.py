@@ -13,7 +13,7 @@ from treeviz.engine.significance import GroupTest
 from treeviz.engine.splits import Interval, Membership, Split
 from treeviz.explain.report import NodeReport
 from treeviz.lazy import cached_property
-from treeviz.messages import Text, msg, named, plural, sentences
+from treeviz.messages import Text, msg, plural, sentences
 from treeviz.phrase import significance, words
 from treeviz.phrase.document import Block, Equation, Heading, Paragraph, Strip, Tile
 from treeviz.phrase.numbers import p_value, power_of_ten, quantity
@@ -110,7 +110,7 @@ def steps(report: NodeReport, merging: Merging) -> list[Block]:
     strips = _Strips(schema, merging, shown)
     key = msg("At the start, each with its mean:")
     if shown is not None:
-        key = msg("At the start, each with its share of {label}:", label=named(words.class_name(schema, shown, 20)))
+        key = msg("At the start, each with its share of {label}:", label=words.class_name(schema, shown, 20))
     blocks: list[Block] = [Paragraph(_start(report, merging), "aside"), strips.strip(key, groups)]
     for number, step in enumerate(
         [*merging.merges, *(each for each in merging.steps[-1:] if each.outcome is Outcome.APART)], 1

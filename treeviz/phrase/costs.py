@@ -7,7 +7,7 @@ from treeviz.data.costs import class_factors, named_costs
 from treeviz.data.schema import Schema
 from treeviz.engine.tree import Tree
 from treeviz.explain.results import Results
-from treeviz.messages import Text, listed, msg, named, sentences, shorten
+from treeviz.messages import Text, listed, msg, sentences, shorten
 from treeviz.numerics import leaders
 from treeviz.phrase.document import Block, Equation, Expression, Paragraph
 from treeviz.phrase.formulas import with_signs
@@ -22,8 +22,8 @@ def summary(schema: Schema) -> Text:
     each = (
         msg(
             "{actual} taken for {predicted} costs {cost}",
-            actual=named(shorten(str(actual))),
-            predicted=named(shorten(str(predicted))),
+            actual=shorten(str(actual)),
+            predicted=shorten(str(predicted)),
             cost=cost(value),
         )
         for (actual, predicted), value in named_costs(schema.target).items()
@@ -56,13 +56,13 @@ def expected_costs(schema: Schema, shares: Floats) -> list[Block]:
     def line(answer: int) -> Equation:
         wrong = np.flatnonzero(shares * matrix[:, answer])
         terms: list[Expression] = [[f"{number(shares[k])} × {cost(matrix[k, answer])}"] for k in wrong]
-        name = msg("Cost of saying {label}", label=named(class_name(schema, answer, 20)))
+        name = msg("Cost of saying {label}", label=class_name(schema, answer, 20))
         return Equation(name, [with_signs(terms, "+")] if terms else [], number(expected.item(answer)))
 
     answers = dict.fromkeys([chosen, *expected.argsort(kind="stable")[:MAX_LISTED].tolist()])
     meaning = msg("Each term is a class's share times what that error costs.")
     return [
-        Paragraph(sentences(reason.given(label=named(class_name(schema, chosen))), meaning), "aside"),
+        Paragraph(sentences(reason.given(label=class_name(schema, chosen)), meaning), "aside"),
         *map(line, answers),
     ]
 

@@ -105,7 +105,7 @@ def cost_rule(schema: Schema) -> Text:
     dearer = int(schema.target.cost_matrix.sum(axis=1).argmax())
     rule = msg(
         "So the tree predicts {label} wherever its rate is above {rate}.",
-        label=named(words.class_name(schema, dearer)),
+        label=words.class_name(schema, dearer),
         rate=percent(implied_threshold(schema.target, dearer)),
     )
     return sentences(costs.summary(schema), rule)
