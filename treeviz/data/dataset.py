@@ -89,7 +89,7 @@ def build(raw: Raw, reading: Reading, roles: Roles) -> Dataset:
     frame, empty_notes = filled_columns(columns)
     roles = _with_count(frame, roles, raw)
     count = None if roles.count is None else str(roles.count)
-    without_count = frame.drop(columns=[count], errors="ignore")
+    without_count = frame.drop(columns=[count], errors="ignore") if count else frame
     target, target_notes = choose_target(without_count, roles)
     would_be_numbers = [name for name in frame if columns[name].stray and not is_named_as_code(name)]
     features, ignored_notes = choose_features(without_count, target, roles, would_be_numbers)

@@ -28,7 +28,9 @@ class Style:
 
     @classmethod
     def infer(cls, raw: Raw, reading: Reading) -> "Style":
-        texts = [column.to_numpy() for _, column in raw.frame.head(SAMPLE).items() if column.dtype.kind == "O"]
+        texts = [
+            raw.frame[name].head(SAMPLE).to_numpy() for name, dtype in raw.frame.dtypes.items() if dtype.kind == "O"
+        ]
         cells = [cell.strip() for row in zip(*texts, strict=True) for cell in row if isinstance(cell, str)]
         # In a workbook or a comma-separated file, one column's decimal mark says nothing of another's.
         decimal = reading.decimal or (None if raw.separator in ("", ",") else guess_decimal(cells))

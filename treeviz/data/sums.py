@@ -55,6 +55,13 @@ def moments(y: Floats, weights: Floats, nodes: Segments) -> Moments:
     return Moments((origin + centre * ranges) * 2, deviation * ranges * 2, offsets / (deviation + TINY).repeat(sizes))
 
 
+def added_up(cells: Ints, amounts: np.ndarray | int, size: int) -> np.ndarray:
+    """Do as `bincount` does, but keep the type of the amounts, and save its pass that looks for the highest cell."""
+    totals = np.zeros(size, dtype=np.result_type(amounts))
+    np.add.at(totals, cells, amounts)
+    return totals
+
+
 class Sums(ABC):
     """`Sums` holds a vector for each entry of several nodes, and adds the vectors up in groups.
 
@@ -145,10 +152,8 @@ class ClassSums(Sums):
 
     def tally(self, entries: Ints, groups: Ints, count: int) -> TallyFunction:
         cells, size = self._labels.take(entries).astype(np.int64) * count + groups, self.width * count
-        amounts = None if self._are_ones else self._amounts.take(entries).astype(np.float64)
-        return lambda offsets: (
-            np.bincount(cells + offsets, amounts, size).reshape(-1, count).astype(np.int64, copy=False)
-        )
+        amounts = 1 if self._are_ones else self._amounts.take(entries)
+        return lambda offsets: added_up(cells + offsets, amounts, size).reshape(-1, count)
 
     def weight(self, sums: Ints) -> Floats:
         return self.measurable(sums).sum(axis=0)
@@ -179,11 +184,11 @@ class _PairSums(Sums):
         return self._amounts.take(entries, axis=0).T.copy()
 
     def tally(self, entries: Ints, groups: Ints, count: int) -> TallyFunction:
-        amounts = self._amounts.take(entries, axis=0).T.astype(np.float64, order="C")
+        amounts = self.of_entries(entries)
 
         def add_up(offsets: Ranks | int) -> Ints:
             cells = groups + offsets
-            return np.array([np.bincount(cells, row, count) for row in amounts], dtype=np.int64)
+            return np.array([added_up(cells, row, count) for row in amounts])
 
         return add_up
 

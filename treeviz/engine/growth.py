@@ -98,7 +98,7 @@ class Grower:
             Reason.OPEN: np.ones(len(frontier), dtype=bool),
         }
         first = np.array([*stops.values()]).argmax(axis=0)
-        reasons = np.array([*stops], dtype=object)[first]
+        reasons = map([*stops].__getitem__, first.tolist())
         answers: Iterator[tuple[float, ...]] = zip(*summary.answers.T.tolist(), strict=True)
         if self.training.table.schema.classes:
             answers = (self._class_shares.setdefault(shares, shares) for shares in answers)

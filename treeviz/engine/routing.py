@@ -45,6 +45,10 @@ class Frontier(Segments):
         """Return the frontier as if every entry were all of its row."""
         return replace(self, parts=np.ones(len(self.rows)))
 
+    def values(self, x: Floats, features: Ints) -> Floats:
+        """Return each entry's value of its node's feature. One index into the flat array is quicker than two."""
+        return x.take((features * x.shape[1]).repeat(self.sizes) + self.rows)
+
     def only(self, wanted: Bools) -> "Frontier":
         """Return the frontier with only the nodes that `wanted` marks."""
         if wanted.all():
@@ -76,7 +80,8 @@ class Division:
         return (batch() for batch in self.batches)
 
 
-Weigher = Callable[[Ints, Bools], Floats]  # takes the branches of the entries in a mask, and returns each one's weight
+# This takes each entry's branch, or a higher number if it has none, and returns each branch's weight.
+Weigher = Callable[[Ints], Floats]
 
 
 def divide(
@@ -94,13 +99,13 @@ def divide(
     """
     widths = np.array([split.branches for split in splits])
     parent, trees, firsts = owners(widths), frontier.trees.repeat(widths), widths.cumsum() - widths
-    values = x[np.array([split.feature for split in splits]).repeat(frontier.sizes), frontier.rows]
+    values = frontier.values(x, np.array([split.feature for split in splits]))
     branch = branches_of(splits, values, frontier.sizes)
     is_shared = np.isnan(values)
-    if is_shared.any():
+    if any(split.missing is not None for split in splits):
         is_shared &= np.array([split.missing is None for split in splits]).repeat(frontier.sizes)
     if any(each is not None for each in surrogates) and (is_unplaced := is_shared | (branch == NO_BRANCH)).any():
-        sides = np.split(weigh((branch + firsts[frontier.owner])[~is_unplaced], ~is_unplaced), firsts[1:])
+        sides = np.split(weigh(np.where(is_unplaced, len(children), branch + firsts[frontier.owner])), firsts[1:])
         for place in np.unique(frontier.owner[is_unplaced]).tolist():
             if (own := surrogates[place]) is not None:
                 start, stop = frontier.bounds[place : place + 2]
@@ -114,7 +119,7 @@ def divide(
     slot = branch + firsts.repeat(frontier.sizes)
     slot[stranded] = last = len(children) + len(frontier)
     if has_missing:
-        slot[is_shared] = len(children) + frontier.owner[is_shared]
+        slot += is_shared * (len(children) + frontier.owner - slot)  # several times as fast as indexing by the mask
     order = slot.astype(np.min_scalar_type(last)).argsort(kind="stable")
     counts = np.bincount(slot, minlength=last + 1)
     starts, sizes = bounds_of(counts), counts[: len(children)]
@@ -128,8 +133,7 @@ def divide(
     if not has_missing:
         return Division([partial(own_entries, some) for some in _batches(sizes, trees)], stranded)
 
-    placed, shares = ~(is_shared | stranded), np.zeros(len(children))
-    weights = weigh(slot[placed], placed)
+    weights, shares = weigh(slot), np.zeros(len(children))
     np.divide(weights, np.bincount(parent, weights)[parent], out=shares, where=weights > 0)
     # A child takes two slots: all of its own, and its share of its parent's missing values.
     slots = np.stack([np.arange(len(children)), len(children) + parent], axis=1)
@@ -137,9 +141,9 @@ def divide(
     lengths = np.where(factors > 0, counts[slots], 0)
 
     def own_and_shared_entries(some: slice) -> Frontier:
-        entries = order[ranges(starts[slots[some]].ravel(), lengths[some].ravel())]
-        parts = frontier.parts[entries] * factors[some].ravel().repeat(lengths[some].ravel())
-        return Frontier(children[some], lengths[some].sum(axis=1), frontier.rows[entries], parts, trees[some])
+        entries = order.take(ranges(starts[slots[some]].ravel(), lengths[some].ravel()))
+        parts = frontier.parts.take(entries) * factors[some].ravel().repeat(lengths[some].ravel())
+        return Frontier(children[some], lengths[some].sum(axis=1), frontier.rows.take(entries), parts, trees[some])
 
     return Division([partial(own_and_shared_entries, some) for some in _batches(lengths.sum(axis=1), trees)], stranded)
 
@@ -164,7 +168,7 @@ def follow(nodes: Sequence[Node], x: Floats, frontier: Frontier) -> Division:
     """Send a frontier's rows to the children in a grown tree. Missing values go by the children's weights."""
     parents = [nodes[index] for index in frontier.nodes.tolist()]
     splits, children, surrogates = splits_of(parents)
-    return divide(x, frontier, splits, children, lambda *_: np.array([nodes[c].weight for c in children]), surrogates)
+    return divide(x, frontier, splits, children, lambda _: np.array([nodes[c].weight for c in children]), surrogates)
 
 
 def splits_of(nodes: Sequence[Node]) -> tuple[list[Split], Ints, list[Surrogates | None]]:
@@ -190,6 +194,7 @@ def shares_of_missing(tree: Tree, index: int) -> list[float]:
 
 def descend(tree: Tree, x: Floats, start: Frontier | None = None) -> Iterator[tuple[Frontier, Bools]]:
     """Yield every frontier that the rows pass through, with a mask of the entries that go no further."""
+    x = np.ascontiguousarray(x)  # or it would be copied at every level
     pending: list[Batch] = [lambda: start or Frontier.root(x.shape[1])]
     while pending:
         frontier = pending.pop()()

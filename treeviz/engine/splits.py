@@ -119,7 +119,11 @@ class Threshold:
         value = float(f"{middle:.15g}")
         if not low < value < high:
             value = middle if low <= middle < high else low
-        shown = next((each for each in roundings(value) if low < each < high), value)
+        for shown in roundings(value):
+            if low < shown < high:
+                break
+        else:
+            shown = value
         if is_strict and low < value:
             return cls(feature, value, shown, nextafter(value, -inf) - value, is_strict=True)
         return cls(feature, value, shown)

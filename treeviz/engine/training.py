@@ -87,13 +87,17 @@ class Training:
         return self.sample_weight is not None and bool((self.sample_weight % 1).any())
 
     @cached_property
+    def _divides_rows(self) -> bool:
+        return bool(self.table.has_missing.any())
+
+    @cached_property
     def _has_plain_counts(self) -> bool:
         """Tell whether every node's sums are whole counts that are small enough for `x_log_x` to look up.
 
         A missing value rules that out, since it divides a row among the branches.
         """
         weights = self.row_weights
-        return not (self.table.has_missing.any() or (weights % 1).any() or weights.sum(axis=-1).max() > limits.ROWS)
+        return not (self._divides_rows or (weights % 1).any() or weights.sum(axis=-1).max() > limits.ROWS)
 
     @property
     def tree_count(self) -> int:
@@ -150,11 +154,15 @@ class Training:
 
     def is_under_one_row(self, frontier: Frontier) -> Bools:
         """Tell for each node whether missing values have left it less than one row. A row of weight 3 counts as 3."""
+        if not self._divides_rows:
+            return frontier.sizes == 0
         copies = 1 if self.sample_weight is None else np.maximum(_of_entries(self.sample_weight, frontier), 1)
         return frontier.totals(self.rows_in(frontier) * copies) < 1 - TOLERANCE
 
     def is_spread_thin(self, frontier: Frontier) -> Bools:
         """Tell for each node whether missing values have left it less than the rules' `min_part` of its average row."""
+        if not self._divides_rows:
+            return np.zeros(len(frontier), dtype=bool)
         held, whole = (frontier.totals(self.frequencies(each)) for each in (frontier, frontier.with_whole_rows))
         return held < whole * self.recipe.rules.min_part * (1 - TOLERANCE)
 
@@ -194,7 +202,7 @@ class Training:
         Missing values follow the shares of the rows that have a value.
         """
 
-        def weigh(branches: Ints, placed: Bools) -> Floats:
-            return np.bincount(branches, self.weights(frontier)[placed], len(children)).astype(np.float64)
+        def weigh(branches: Ints) -> Floats:
+            return np.bincount(branches, self.weights(frontier), len(children))[: len(children)].astype(np.float64)
 
         return divide(self.table.x, frontier, splits, children, weigh, surrogates)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviz.arrays import Bools, Ints, Ranks, ranges
-from treeviz.data.sums import Sums, TallyFunction
+from treeviz.data.sums import Sums, TallyFunction, added_up
 from treeviz.data.table import Table
 from treeviz.engine.routing import Frontier
 from treeviz.engine.search.blocks import Amounts, vectors_per_block
@@ -47,11 +47,9 @@ class Histograms:
 
     def totals(self, amounts: Amounts | None) -> np.ndarray:
         """Sum the amounts of each bin's entries, or count the entries if `amounts` is None."""
-        weights = amounts(self._entries) if amounts else None
+        weights = amounts(self._entries) if amounts else 1
         size = len(self._nodes) * (self.bins + 1)
-        return self._of_pairs(
-            [np.bincount(self._first_cells + bins, weights, size) for bins in self._bins_of_entries()]
-        )
+        return self._of_pairs([added_up(self._first_cells + bins, weights, size) for bins in self._bins_of_entries()])
 
     def _bins_of_entries(self) -> Iterator[Ranks]:
         """Yield each entry's bin, one feature at a time, so that the feature's ranks stay in the processor's cache."""

@@ -25,7 +25,7 @@ Mimic = tuple[int, Threshold | Partition, bool, int]  # a pair's place in its bl
 
 
 def _sides(training: Training, frontier: Frontier, splits: Sequence[Split]) -> Ints:
-    values = training.table.x[np.array([split.feature for split in splits])[frontier.owner], frontier.rows]
+    values = frontier.values(training.table.x, np.array([split.feature for split in splits]))
     sides = branches_of(splits, values, frontier.sizes)
     is_binary = np.array([split.branches == 2 for split in splits])[frontier.owner]
     return np.where(np.isnan(values) | (sides == NO_BRANCH) | ~is_binary, UNPLACED, sides)

@@ -21,6 +21,7 @@ from treeviz.lazy import cached_property
 
 # Pairs are sorted together only up to this many cells of sums, which is less than a block may hold. Larger arrays would
 # come as fresh pages from the operating system each time, and clearing those takes a third of a small tree's time.
+# A large table has arrays of its own that are larger still, so there a block may hold as many entries as it has lines.
 SHARED_CELLS = 36_000
 
 
@@ -44,7 +45,7 @@ class SortedBlock(RunBlock):
         self._run_ends = is_last.nonzero()[0]  # the last entry of each run
         run_bounds = self._run_ends.searchsorted(self._bounds)  # no run spans two pairs, since their keys differ
         is_complete = (sizes == frontier.sizes[nodes]).all()
-        known = sums.of_nodes[:, nodes] if is_complete else sums.grouped(entries, owners(sizes), len(sizes))
+        known = sums.of_nodes.take(nodes, axis=1) if is_complete else sums.grouped(entries, owners(sizes), len(sizes))
         super().__init__(training, frontier, sums, nodes, features, run_bounds, known)
 
     @cached_property
@@ -110,7 +111,7 @@ def sorted_blocks(training: Training, frontier: Frontier, sums: Sums, wanted: Bo
     Each column is ranked once for the whole table. Ranks sort as the values do in any set of rows, and take few bits.
     """
     table, (features, nodes) = training.table, wanted.T.nonzero()
-    max_entries = min(vectors_per_block(sums), SHARED_CELLS // sums.width)
+    max_entries = min(vectors_per_block(sums), max(SHARED_CELLS // sums.width, len(table)))
     for some in batches(frontier.sizes[nodes], max_entries):
         node, feature = nodes[some], features[some]
         sizes = frontier.sizes[node]
