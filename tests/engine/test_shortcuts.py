@@ -16,8 +16,9 @@ import treeviz
 from treeviz.engine import routing
 from treeviz.engine.criteria import CRITERIA
 from treeviz.engine.ensembles import forest
-from treeviz.engine.fitting import grow
+from treeviz.engine.fitting import fit, grow, pruned
 from treeviz.engine.manual_splits import ManualSplit
+from treeviz.engine.progress import silent
 from treeviz.engine.recipes import CART
 from treeviz.engine.search import blocks, counting, screening
 from treeviz.engine.search.best_splits import search, search_for_winners
@@ -104,6 +105,12 @@ def test_trees_grow_together_as_each_would_alone(recipe, gaps, features, entries
     monkeypatch.setattr(forest, "BATCH_CELLS", 1)
     alone = forest.grow_forest(whole, 5, features, seed=0)
     assert [tree.nodes for tree in together.trees] == [tree.nodes for tree in alone.trees]
+
+
+@given(SEEDS, GAPS, st.sampled_from([0, 2, 3]), st.sampled_from([0, 0.01, 0.05, 0.2, 1]))
+def test_rpart_gives_up_only_on_what_it_would_prune(seed, gaps, classes, cp):
+    training = training_of(seed, gaps, classes, "rpart", {"cp": cp, "min_samples_split": 6, "min_samples_leaf": 2})
+    assert fit(training).nodes == pruned(training, grow(training), None, silent).nodes
 
 
 def test_a_forests_progress_runs_through_its_batches(monkeypatch):

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -48,6 +49,16 @@ def grow_together(training: Training, progress: Progress = silent, sampler: Samp
     return [collapsed(tree) for tree in grower.trees]
 
 
+def _grow_to_prune(training: Training, progress: Progress) -> Tree:
+    """Grow a tree without the splits that rpart's pruning is sure to cut, unless they count towards a limit on size."""
+    recipe = training.recipe
+    if not recipe.prunes_as_rpart or recipe.max_leaf_nodes or recipe.max_nodes:
+        return grow(training, progress)
+    grower = Grower(training, is_hopeless=partial(rpart.is_hopeless, training))
+    grower.grow(training.root, 0, progress)
+    return grower.tree
+
+
 def grow_sizes(training: Training, sizes: Sequence[int], progress: Progress = silent) -> Iterator[Tree]:
     """Yield the tree that `grow` gives for each of these `max_leaf_nodes`, at about the cost of the largest alone."""
     largest = replace(training, recipe=replace(training.recipe, max_leaf_nodes=max(sizes)))
@@ -79,4 +90,4 @@ def fit(training: Training, validation: Table | None = None, progress: Progress 
         raise TreevizError(
             msg('Validation rows go with prune="validation_pre" or "validation_post". Give both or neither.')
         )
-    return pruned(training, grow(training, progress), validation, progress)
+    return pruned(training, _grow_to_prune(training, progress), validation, progress)

@@ -1,6 +1,6 @@
 """This module grows every tree. It splits all the open nodes of a level at once, with a stack and no recursion."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, repeat
 
 import numpy as np
@@ -38,8 +38,15 @@ def _why_none_wins(choice: Selection, place: int) -> Reason:
 class Grower:
     """A `Grower` adds nodes to a copy of a given tree, or to a new tree for each set of the training's weights."""
 
-    def __init__(self, training: Training, tree: Tree | None = None, sampler: Sampler | None = None) -> None:
-        self.training, self.sampler = training, sampler
+    def __init__(
+        self,
+        training: Training,
+        tree: Tree | None = None,
+        sampler: Sampler | None = None,
+        is_hopeless: Callable[[Node, Node], bool] | None = None,
+    ) -> None:
+        """`is_hopeless` takes the root and a node, and tells whether pruning is sure to cut that node's split."""
+        self.training, self.sampler, self._is_hopeless = training, sampler, is_hopeless
         self._nodes = [list(tree.nodes)] if tree else [[_PLACEHOLDER] for _ in range(training.tree_count)]
         # A tree that divides its rows, as one saved by an earlier release may, goes on doing so.
         self._finds_surrogates = tree.has_surrogates if tree and tree.splits else training.recipe.rules.has_surrogates
@@ -156,6 +163,9 @@ class Grower:
                 split, ties, reason = scores.split(place, leading[0]), leading[1:], Reason.SEARCH
             else:
                 nodes[index] = nodes[index]._replace(reason=_why_none_wins(choice, place))
+                continue
+            if self._is_hopeless and self._is_hopeless(nodes[0], nodes[index]):
+                nodes[index] = nodes[index]._replace(reason=Reason.PRUNED)
                 continue
             if limit := self._limit_passed(len(nodes), split):
                 nodes[index] = nodes[index]._replace(reason=limit)

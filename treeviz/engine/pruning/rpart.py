@@ -15,7 +15,7 @@ from treeviz.engine.pruning.cost_complexity import is_within, relative_risks
 from treeviz.engine.routing import splits_of
 from treeviz.engine.search.mimicking import right_sides
 from treeviz.engine.training import Training
-from treeviz.engine.tree import Reason, Tree
+from treeviz.engine.tree import Node, Reason, Tree
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ def complexities(training: Training, tree: Tree, cp: float, spared: Container[in
     while visits:
         visit = visits[-1]
         node, children = visit.node, orders.get(visit.node, ())
-        is_hopeless = is_within(min(risks[node], visit.bound), cp) and node not in spared
-        if len(visit.done) < len(children) and not is_hopeless:
+        is_given_up = is_within(min(risks[node], visit.bound), cp) and node not in spared
+        if len(visit.done) < len(children) and not is_given_up:
             visits.append(_Visit(children[len(visit.done)], inf if node in spared else _next_bound(visit, risks) - cp))
             continue
         subtree = _finished(visit, risks) if visit.done else _Subtree(node, cp, risks[node], 0)
@@ -94,6 +94,12 @@ def complexities(training: Training, tree: Tree, cp: float, spared: Container[in
     for index, parent in enumerate(tree.parents[1:], 1):
         found[index] = min(found[index], found[parent])
     return found
+
+
+def is_hopeless(training: Training, root: Node, node: Node) -> bool:
+    """Tell whether a node has so little risk that no split of it can be worth the `cp`."""
+    _, risk = relative_risks(Tree(training.schema, training.recipe, (root, node)), by_errors=True)
+    return bool(is_within(risk, training.recipe.cp or 0))
 
 
 def prune(training: Training, tree: Tree, cp: float, spared: Container[int] = ()) -> Tree:
