@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from helpers import nodes, read
 from programs import by_python
+from sklearn.ensemble import RandomForestClassifier
 
 import treeviz
 from treeviz.draw.palette import ACCENT
@@ -140,3 +141,12 @@ def test_a_rows_path_in_words_and_in_the_picture():
     assert 'id="n4"' in LOAN.to_svg(max_nodes=1, row=ROW)
     with pytest.raises(treeviz.TreevizError, match="one row, not 2"):
         LOAN.explain_row([ROW, ROW])
+
+
+def test_score_says_where_the_target_belongs():
+    x, y = pd.DataFrame({"a": [1, 2, 3, 4]}), pd.Series([0, 0, 1, 1], name="sold")
+    ensemble = treeviz.from_sklearn(RandomForestClassifier(3, bootstrap=False).fit(x, y), x, y)
+    for model in (ensemble, treeviz.grow(treeviz.load(x.assign(sold=y), ignore=[]))):
+        with pytest.raises(treeviz.TreevizError, match="as the column “sold”"):
+            model.score(x, y)
+        assert model.score(x.assign(sold=y)) == 1

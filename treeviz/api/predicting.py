@@ -102,8 +102,11 @@ class Predictor:
         x, index = self._encoded(frame, options)
         return pd.DataFrame(self._model.answers(x), index=index, columns=list(self._model.schema.original.classes))
 
-    def score(self, frame: Rows, **options: Any) -> float:
-        """Return the accuracy, or R² for regression, on the rows that have a target."""
+    def score(self, frame: Rows, *more: object, **options: Any) -> float:
+        """Return the accuracy, or R² for regression, on the rows that have a target. It is a column of `frame`."""
+        if more:  # as scikit-learn's score(X, y) would be called
+            fault = msg("score takes one table, and no separate y. Add the target to it as the column {column}.")
+            raise TreevizError(fault.given(column=quoted(self._model.schema.original.target.name)))
         table, target = self._table(frame, options), self._model.schema.target
         return target.with_costs(()).score(table.outcomes, target.decide(self._model.answers(table.x)))
 
