@@ -55,14 +55,13 @@ def shops(count, is_ordered):
     return treeviz.load(frame, target="y", ignore=[]), rows
 
 
-def test_python_names_an_ordered_category_only_at_the_splits_that_it_can_reach():
+@pytest.mark.parametrize("algorithm", ["cart", "rpart", "chaid"])
+def test_python_cuts_a_long_order_of_categories_by_naming_one(algorithm):
     data, rows = shops(60, is_ordered=True)
-    tree, module = treeviz.grow(data, max_depth=6), {}
-    assert by_python(tree, rows) == approx(list(tree.predict(rows)))
-    exec(tree.to_python(), module)
-    for node in module["NODES"].values():
-        for child in node["children"] if "categories" in node else ():
-            assert {node["categories"][name] for name in module["NODES"][child].get("categories", ())} <= {child}
+    tree = treeviz.grow(data, algorithm, max_depth=6)
+    for each in (tree, reopened(tree)):
+        assert by_python(each, rows) == approx(list(tree.predict(rows)))
+    assert algorithm == "chaid" or ("'through': 's" in tree.to_python() and "'categories'" not in tree.to_python())
 
 
 def test_sql_does_not_repeat_a_split_and_its_surrogates_for_each_node_below():

@@ -18,6 +18,7 @@ a kind is added to `Split` or `Condition`, mypy then names every place that has 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from math import inf, nextafter
 from typing import assert_never
@@ -174,6 +175,12 @@ def roundings(value: float) -> Iterator[float]:
     return map(float, map(format, repeat(value), _DIGITS[max(MIN_DIGITS, whole_digits + 1) :]))
 
 
+@lru_cache(maxsize=32)
+def _codes_below(count: int) -> tuple[int, ...]:
+    """Return the codes of so many categories. Every cut in their order lists them all, and so shares these objects."""
+    return tuple(range(count))
+
+
 @dataclass(frozen=True)
 class Partition:
     """Each group of categories takes a branch of its own. A group is empty if only missing values take its branch."""
@@ -196,8 +203,8 @@ class Partition:
     @classmethod
     def between(cls, feature: int, low: float, high: float, categories: int) -> "Partition":
         """Split ordered categories between two codes. A category in between joins the nearer, as a number would."""
-        first_above = int(low + high) // 2 + 1
-        return cls(feature, (tuple(range(first_above)), tuple(range(first_above, categories))))
+        first_above, codes = int(low + high) // 2 + 1, _codes_below(categories)
+        return cls(feature, (codes[:first_above], codes[first_above:]))
 
     @property
     def branches(self) -> int:

@@ -47,25 +47,16 @@ def _reader(feature: Feature, markers: str) -> tuple[str, list[str]]:
     return name, [labels, markers, *given] if name == "_categories" else [markers, *given]
 
 
-def _narrowed(tree: Tree) -> Tree:
-    """Leave out of each split the categories that the splits above it send elsewhere.
+def _has_long_order(feature: Feature) -> bool:
+    return feature.is_ordinal and feature.has_many_values
 
-    A cut in ordered categories names them all, however few can reach it. With surrogates, any category may.
-    """
-    if tree.has_surrogates:
-        return tree
-    arriving, changes = {0: dict[int, frozenset[int]]()}, {}
-    for index in tree.splits:
-        node, codes = tree.nodes[index], arriving[index]
-        arriving |= dict.fromkeys(node.children, codes)
-        if (split := node.split) and split.groups and tree.schema.features[split.feature].is_ordinal:
-            here = codes.get(split.feature)
-            groups = [frozenset(group) if here is None else here.intersection(group) for group in split.groups]
-            named = tuple(tuple(sorted(each)) for each in groups)
-            has_rest = split.branches > len(named)
-            changes[index] = node._replace(split=Partition(split.feature, named, has_rest, split.missing))
-            arriving |= {child: codes | {split.feature: own} for child, own in zip(node.children, groups, strict=False)}
-    return tree.changed(changes)
+
+def _is_cut(feature: Feature, split: Partition) -> bool:
+    """Tell whether a split only cuts a long order in two, so that naming one category says all."""
+    if not _has_long_order(feature) or split.branches != 2 or split.has_rest:
+        return False
+    lower, upper = split.groups
+    return len(lower) + len(upper) == len(feature.categories) and max(lower, default=0) == len(lower) - 1
 
 
 def _question(tree: Tree, split: Split, children: tuple[int, ...]) -> dict[str, object]:
@@ -76,6 +67,8 @@ def _question(tree: Tree, split: Split, children: tuple[int, ...]) -> dict[str, 
             asked["up_to"] = (split.bound,)
         case Intervals():
             asked["up_to"] = tuple(cut.bound for cut in split.cuts)
+        case Partition() if _is_cut(feature, split):
+            asked["through"] = str(feature.categories[len(split.groups[0]) - 1])
         case Partition():
             groups = zip(split.groups, children, strict=False)
             # The reader of a binned column returns the bin's position, so that is the key.
@@ -112,14 +105,19 @@ def _line(tree: Tree, index: int) -> str:
 
 
 def python_module(tree: Tree) -> str:
-    tree = _narrowed(with_original_names(tree))
+    tree = with_original_names(tree)
     features = [tree.schema.features[index] for index in sorted(tree.features_read)]
     lists = dict.fromkeys(_missing_markers(feature) for feature in features if not feature.cell_format.is_verbatim)
     marker_names = {markers: f"_GAPS_{number}" for number, markers in enumerate(lists, 1)}
     readers = {feature.name: _reader(feature, marker_names.get(_missing_markers(feature), "")) for feature in features}
     columns = "".join(f"    {name!r}: {reader}({', '.join(given)}),\n" for name, (reader, given) in readers.items())
     classes, costs = tree.schema.classes, tree.schema.target.costs
-    constants = {"CLASSES": classes, "COSTS": costs}
+    orders = {
+        feature.name: {str(label): place for place, label in enumerate(feature.categories)}
+        for feature in features
+        if _has_long_order(feature)
+    }
+    constants = {"CLASSES": classes, "COSTS": costs, "ORDERS": orders}
     return "\n".join(
         [
             f'"""{lines_of_comment(sentences(_ABOUT, about_missing(tree)))}\n"""\n',
@@ -128,6 +126,7 @@ def python_module(tree: Tree) -> str:
             "".join(_line(tree, index) for index in tree.depth_first()) + "}\n",
             parts.PREDICT_CHEAPEST if costs else parts.PREDICT_CLASS if classes else parts.PREDICT_NUMBER,
             parts.FOLLOW_SURROGATES if tree.has_surrogates else parts.DIVIDE_ROWS,
+            parts.CHILD.format(in_order=parts.IN_ORDER if orders else ""),
             parts.WALK,
             parts.TEXT,
             *(parts.READERS[reader] for reader in dict.fromkeys(reader for reader, _ in readers.values())),

@@ -139,16 +139,23 @@ def _branches(node, row):
     return [] if child is None else [(child, 1)]
 '''
 
-WALK = '''
+CHILD = '''
 def _child(split, value):
     """Give the child that a value leads to, or None."""
     if value is None:
         return split.get("missing")
     if "up_to" in split:
         return split["children"][sum(value > bound for bound in split["up_to"])]
-    return split["categories"].get(value, split.get("otherwise"))
+{in_order}    return split["categories"].get(value, split.get("otherwise"))
+'''
 
+IN_ORDER = """\
+    if "through" in split:  # the categories up to this one take the first branch
+        places = ORDERS[split["column"]]
+        return split["children"][places[value] > places[split["through"]]] if value in places else None
+"""
 
+WALK = '''
 def _answer(row):
     """Average the answers of the nodes in which the row ends."""
     total, pending = [0] * len(NODES[0]["answer"]), [(0, 1)]
