@@ -1,9 +1,14 @@
 """This benchmark times loading a DataFrame and growing a tree, against scikit-learn's fit in the same run.
 
-Usage: python -m benchmarks.growing
+It then times some jobs against a tenth of their size. With `scaling`, it times only those.
+
+Usage: python -m benchmarks.growing [scaling]
 """
 
+import sys
 import time
+import tracemalloc
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -67,7 +72,63 @@ def report(name, ours, theirs):
     print(f"{name:<52} {ours:7.3f} s  scikit-learn {theirs:7.3f} s  {theirs / ours:5.2f}x", flush=True)
 
 
-if __name__ == "__main__":
+def half_missing(rows):
+    """Return a table of ten numbers and three classes, in which every cell of a feature is as likely missing as not."""
+    x, y = make_classification(rows, 10, n_informative=8, n_classes=3, random_state=0)
+    return pd.DataFrame(x).add_prefix("x").mask(np.random.default_rng(0).random(x.shape) < 0.5).assign(y=y)
+
+
+def shops(count, missing=0.0, is_ordered=False):
+    """Return a table with four rows for each shop, whose class depends on the shop and on a price."""
+    random = np.random.default_rng(0)
+    codes, price = random.permutation(count * 4) // 4, random.normal(size=count * 4)
+    known = np.where(random.random(len(codes)) < missing, -1, codes)
+    shop = pd.Categorical.from_codes(known, [f"shop {code}" for code in range(count)], is_ordered)
+    return pd.DataFrame({"shop": shop, "price": price, "y": random.normal(size=count)[codes] > price})
+
+
+def growing(frame, **settings):
+    return partial(load_and_grow, frame, **settings)
+
+
+def forest_of(frame):
+    return partial(treeviz.ForestClassifier(10, random_state=0).fit, frame.drop(columns="y"), frame["y"])
+
+
+# Each job has its smaller size, and a function that prepares the work for a size.
+SCALING = {
+    "Rows, half the cells missing": (1_000, lambda rows: growing(half_missing(rows))),
+    "Rows, half the cells missing, a forest of 10": (1_000, lambda rows: forest_of(half_missing(rows))),
+    "Categories, a tenth missing, ID3": (1_000, lambda count: growing(shops(count, 0.1), algorithm="id3")),
+    "Categories, to_python": (300, lambda count: load_and_grow(shops(count)).to_python),
+    "Categories in order, to_python": (300, lambda count: load_and_grow(shops(count, is_ordered=True)).to_python),
+    "Categories, to_sql, ID3": (300, lambda count: load_and_grow(shops(count), algorithm="id3").to_sql),
+    "Categories, to_sql, rpart": (300, lambda count: load_and_grow(shops(count), algorithm="rpart", cp=0).to_sql),
+}
+
+
+def megabytes(work):
+    """Return the most memory that some work holds at once."""
+    tracemalloc.start()
+    work()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def report_scaling():
+    for name, (size, prepare) in SCALING.items():
+        works = prepare(size), prepare(10 * size)
+        small, large = (min(seconds(work) for _ in range(3)) for work in works)
+        less, more = map(megabytes, works)
+        print(
+            f"{name:<45} {size:,} to {10 * size:,}: {large:.3f} s, {large / small:.1f} times; "
+            f"{more:.0f} MB, {more / less:.1f} times",
+            flush=True,
+        )
+
+
+def report_races():
     for work in WORK:
         report("{:,} rows, {}, {}, depth {}".format(*work), *race(*work))
     frame = table(100_000, "missing")[0]
@@ -89,3 +150,9 @@ if __name__ == "__main__":
     tree = load_and_grow(table(5_000)[0], max_depth=5)
     drawing = min(seconds(tree.to_svg, detailed=True) for _ in range(3))
     print(f"Drawing {len(tree.to_dict()['nodes'])} nodes with histograms: {drawing:.3f} s")
+
+
+if __name__ == "__main__":
+    if "scaling" not in sys.argv:
+        report_races()
+    report_scaling()
