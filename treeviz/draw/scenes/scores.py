@@ -20,6 +20,7 @@ _MARKS = {
     Verdict.CHANCE: msg("may be chance"),
     Verdict.PENALISED: msg("no gain"),
     Verdict.NOT_DRAWN: msg("not drawn"),
+    Verdict.MANY_BRANCHES: msg("too many branches"),
     Verdict.FEW_ROWS: msg("too few rows"),
     Verdict.LOW_WEIGHT: msg("too little weight"),
     Verdict.ONE_VALUE: msg("one value left"),
