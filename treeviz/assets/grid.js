@@ -60,7 +60,7 @@ class Grid {
       if (across && this.rows.delete(id)) row.remove();
       if (down) row.wasReached = false;
     }
-    this.head.replaceChildren(...["", ...data.columns].map((name) => html("th", { title: name }, name)));
+    this.head.replaceChildren(...["#", ...data.columns].map((name) => html("th", { title: name }, name)));
     const undone = this.draw();
     this.drawTools(down || across);
     if (down || across) this.box.scrollTo({ top: down ? 0 : undefined, left: across ? 0 : undefined });

@@ -5,7 +5,7 @@ const MOST_SLIDING = 40;
 
 export class Table {
   constructor() {
-    this.element = html("div", { class: "table" });
+    this.element = html("div", { class: "table", tabindex: 0 });
   }
 
   // If it `isBrief`, a row is only its number, as the books list them.
