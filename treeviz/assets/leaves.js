@@ -1,5 +1,8 @@
 // The leaves as a table. It sorts by any column, each leaf selects its node, and in the app it takes a name.
-import { component, hear, heightFor, html, tell, Unanswered } from "./kit.js";
+import { component, hear, heightFor, html, SpaceBelow, tell, Unanswered } from "./kit.js";
+
+const BUTTONS = 44; // the room that stays below the table
+const LEAST_HEIGHT = 260; // With less room than this on the first screen, the table keeps its usual height.
 
 export class Leaves {
   constructor(parent) {
@@ -9,6 +12,7 @@ export class Leaves {
     this.element = parent.appendChild(html("div", { class: "view" }, this.scroller, this.foot));
     this.scroller.onpointerleave = () => this.point([]);
     this.resizes = new ResizeObserver(() => requestAnimationFrame(() => this.size()));
+    this.space = new SpaceBelow(this.element, () => this.size());
     hear(this.element, "layout", () => this.size());
     hear(this.element, "node", ({ tree, node }) => tree === this.data.tree && this.mark("pointed", node));
   }
@@ -16,7 +20,8 @@ export class Leaves {
   // It ends with a whole leaf: half a rule would read as all of it.
   size() {
     const { element, scroller } = this;
-    element.style.maxHeight = `${heightFor(element, this.height)}px`;
+    const room = this.space.pixels - BUTTONS;
+    element.style.maxHeight = `${heightFor(element, room < LEAST_HEIGHT ? this.height : Math.min(this.height, room))}px`;
     scroller.style.maxHeight = "";
     const { foot, more } = this.data.words;
     this.foot.textContent = foot;
