@@ -157,3 +157,20 @@ def test_what_the_lecture_says_without_figures_is_true():
     assert all(list(each.training) == sorted(each.training, reverse=True) for each in (slow, fast))
     first, *_, last = shown["Straight cuts add up to a curve"].rounds
     assert last.wrong_so_far < 0.7 * first.wrong_so_far
+
+
+@pytest.mark.parametrize(
+    ("link", "has_criterion", "has_size"),
+    [
+        ("/forest?ensemble=xgboost", False, False),
+        ("/forest?ensemble=adaboost&tab=member", True, False),
+        ("/forest?ensemble=gradient&tab=forest", True, True),  # One tree is scored beside the rounds.
+        ("/forest?ensemble=forest", True, True),
+        ("/predict?ensemble=gradient&together=1", False, False),
+        ("/evaluate?ensemble=xgboost&together=1", False, False),
+        ("/evaluate?ensemble=xgboost", True, True),
+    ],
+)
+def test_the_sidebar_offers_only_what_the_trees_on_the_page_use(link, has_criterion, has_size):
+    sidebar = Visit(f"{link}&data=loan&rounds=3&trees=10").app.sidebar
+    assert (bool(sidebar.radio), bool(sidebar.select_slider)) == (has_criterion, has_size)

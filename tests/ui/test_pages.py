@@ -157,6 +157,15 @@ def test_a_batch_shows_its_predictions_first_and_warns_of_unseen_categories():
     assert "no “rents” in “Owns a house”. So the predictions for 2 rows are in doubt." in visit.text
 
 
+def test_a_batch_is_told_the_columns_that_it_needs_and_its_predictions_take_the_trees_place():
+    visit = Visit("/predict?tab=batch")
+    assert "It needs “Has a job” and “Owns a house”" in visit.text and visit.components("canvas")
+    visit.upload(b"#,Owns a house,Has a job\n7,yes,no\n9,no,no\n", label="A table with the same column names")
+    assert not visit.components("canvas")
+    listed = visit.app.dataframe[0].value  # The file's own “#” stands beside the rows' numbers.
+    assert (listed.index.tolist(), listed["#"].astype(int).tolist()) == ([1, 2], [7, 9])
+
+
 def test_a_changed_row_no_longer_claims_its_class():
     visit = Visit("/predict?data=iris")
     assert "In the table, species is setosa" in visit.text

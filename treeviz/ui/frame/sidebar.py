@@ -22,6 +22,7 @@ from treeviz.ui.widgets.controls import bound, controlled, pick, setter
 from treeviz.workspace import workspace_file
 from treeviz.workspace.actions import cell_actions, saved_trees, table_actions, view_actions
 from treeviz.workspace.actions.action import Action
+from treeviz.workspace.derived.ensembles import Ensembles
 from treeviz.workspace.derived.study import Study
 from treeviz.workspace.state import history
 from treeviz.workspace.state.values import (
@@ -31,6 +32,7 @@ from treeviz.workspace.state.values import (
     MAX_SEED,
     NO_LIMIT,
     Depth,
+    Method,
     Mine,
 )
 from treeviz.workspace.state.workspace import Upload
@@ -214,14 +216,18 @@ def show() -> None:
     study = current()
     if study.view.present:
         return
-    shows_model = MENU.page_at(study.view.page).shows_model(study)
+    page = MENU.page_at(study.view.page)
+    shows_model = page.shows_model(study)
     with st.sidebar:
         with st.container(key="motto"):
             display.aside(msg("See how a decision tree thinks"))
         with st.container():
             _table(study)
         with st.container():
-            if not shows_model:
+            if page.boosts(study):
+                if Ensembles(study).method is Method.ADABOOST:  # The other methods grow regression trees.
+                    _criterion(study)
+            elif not shows_model:
                 _criterion(study)
                 _size(study)
         with st.container():

@@ -55,6 +55,7 @@ class Page:
     other_paths: tuple[str, ...] = ()  # These paths open the same page.
     needs_rows: bool = False  # The page needs the tree's training rows, which a saved tree may lack.
     takes_model: bool = False  # The page shows an opened model in place of the app's own trees.
+    boosts: Condition = never  # While this is true, every tree on the page is a boosted one, with a depth of its own.
     # The first of these keys that names a tab on offer is opened, or else the page's first tab.
     preferred_tabs: Callable[[Study], Iterable[str]] = lambda study: [study.view.tab]
 

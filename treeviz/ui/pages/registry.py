@@ -9,7 +9,7 @@ from treeviz.ui.pages.ensembles import instability, members, opened, rounds, sco
 from treeviz.ui.pages.entries import Menu, Page, Tab, never, tab_alone, under_headline
 from treeviz.ui.pages.evaluate import importance, prune, results, size
 from treeviz.ui.pages.learn import assignments, join, lessons, own_lectures, practice, questions, shared
-from treeviz.ui.pages.predict import predict, why
+from treeviz.ui.pages.predict import batch, predict, why
 from treeviz.ui.pages.tree import editor, growth, leaves, node_scores, on_paper, tree
 from treeviz.ui.widgets import downloads
 from treeviz.workspace.derived.ensembles import Ensembles
@@ -30,6 +30,10 @@ def _is_boosted(study: Study) -> bool:
 
 def _is_bagged(study: Study) -> bool:
     return _is_grown(study) and not Ensembles(study).is_boosted
+
+
+def _predicts_by_boosting(study: Study) -> bool:
+    return study.view.together and not study.saved_tree and _is_boosted(study)
 
 
 def _has_rows(study: Study) -> bool:
@@ -133,6 +137,7 @@ SCORES = Page(
     ],
     needs_rows=True,
     takes_model=True,
+    boosts=_predicts_by_boosting,
 )
 
 OVERFITTING = Page(
@@ -161,9 +166,10 @@ PREDICT = Page(
             can_be_slide=_has_rows,
         ),
         Tab(why.TAB, msg("Why this row"), why.show, why.print_waterfall, can_be_slide=_has_rows),
-        Tab("batch", msg("A whole table"), predict.whole_table, can_be_slide=never),
+        Tab(batch.TAB, msg("A whole table"), batch.show, can_be_slide=never),
     ],
     takes_model=True,
+    boosts=_predicts_by_boosting,
 )
 
 ENSEMBLES = Page(
@@ -183,6 +189,7 @@ ENSEMBLES = Page(
         Tab("forest", msg("Error by round"), opened.errors, offered=opened.has_target),
     ],
     takes_model=True,
+    boosts=lambda study: _is_boosted(study) and study.view.tab != "forest",  # That tab scores the sidebar's tree too.
 )
 
 LESSONS = Page(
