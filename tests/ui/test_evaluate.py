@@ -97,12 +97,6 @@ def test_a_table_that_can_make_the_point_is_offered_a_test_set(link):
     assert main_buttons(Visit(link)) == ["Hold out 25% as a test set"]
 
 
-def test_scores_leads_to_each_curve():
-    visit = Visit("/evaluate?data=iris").click("Learning curve")
-    assert (visit.study.view.page, visit.study.view.tab) == ("prune", "learning")
-    assert "Cross-validation chooses" in visit.go("evaluate").click("Error against size").text
-
-
 @pytest.mark.parametrize(("setting", "size"), [("depth=3", 3), ("leaves=6", 6)])
 def test_the_curve_has_the_errors_of_the_tree_in_use_though_cross_validation_samples(setting, size, monkeypatch):
     monkeypatch.setattr(studies, "MAX_REPEATED_ROWS", 100)

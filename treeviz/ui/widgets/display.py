@@ -30,6 +30,7 @@ from treeviz.workspace.state.view import View
 MAX_ROWS_SHOWN = 1_000
 MAX_ROWS_PRESENTED = 30  # A presentation shows a table of up to this many rows whole.
 MAX_CELLS_SHOWN = 50_000
+_ROW_HEIGHT, _HEADER_HEIGHT = 26, 35  # pixels; the header's includes the table's borders
 
 
 def show(*blocks: Block, is_linked: bool = False, **options: Any) -> None:
@@ -126,12 +127,10 @@ def chart(draw: Callable[..., Figure], *arguments: Hashable, fills_window: bool 
     plot(current().cache.render(draw, *arguments), f"chart.{draw.__name__}", fills_window=fills_window)
 
 
-def rows(
-    frame: pd.DataFrame, key: str, height: int = 380, last_first: int = 0, has_decimal_commas: bool = False
-) -> None:
+def rows(frame: pd.DataFrame, key: str, lines: int = 13, last_first: int = 0, has_decimal_commas: bool = False) -> None:
     """Show the first rows of a table, numbered from 1, with a button that downloads all of them.
 
-    On screen, the last `last_first` columns are moved to the front, where they are seen without scrolling.
+    `lines` rows are seen without scrolling. So are the last `last_first` columns, which are moved to the front.
     """
     max_rows = min(MAX_ROWS_SHOWN, MAX_CELLS_SHOWN // frame.shape[1])
     columns = np.roll(np.arange(frame.shape[1]), last_first)
@@ -139,7 +138,12 @@ def rows(
         show(frame_grid(frame.iloc[:, columns], MAX_ROWS_PRESENTED, [current().schema.target.name]))
         return
     head = with_clock_times(frame.iloc[:max_rows, columns])
-    st.dataframe(head.set_axis(np.asarray(head.index) + 1), height=min(height, 36 + 33 * len(head)), placeholder="–")
+    st.dataframe(
+        head.set_axis(pd.Index(np.asarray(head.index) + 1, name="#")),
+        height=_HEADER_HEIGHT + _ROW_HEIGHT * min(lines, len(head)),
+        row_height=_ROW_HEIGHT,
+        placeholder="–",
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         download(
             msg("Download as CSV"), lambda: as_csv(frame, has_decimal_commas), f"{key}.csv", "text/csv", type="tertiary"

@@ -30,7 +30,7 @@ def overview(study: Study) -> None:
         file_options.options(study)
     table, summary = st.columns([3, 2], gap="medium")
     with table:
-        display.rows(study.loaded.frame, "table", 400 if study.upload else 530)
+        display.rows(study.loaded.frame, "table", 14 if study.upload else 15)
     with summary:
         display.chart(target_charts(study.schema).of_table, study.loaded.table)
         credit = [msg("Source: {credit}.", credit=study.sample.credit)] if study.sample else []

@@ -25,15 +25,13 @@ from treeviz.ui.pages.evaluate.scored_rows import ScoredRows
 from treeviz.ui.server import session
 from treeviz.ui.widgets import column_roles, components, controls, declared, display, downloads, holdout, models
 from treeviz.ui.widgets.controls import setter
-from treeviz.workspace.actions import view_actions
 from treeviz.workspace.derived.predictor import Predictor
 from treeviz.workspace.derived.study import DEFAULT_HELD_OUT, Study
 from treeviz.workspace.lectures.printout import Printout
 from treeviz.workspace.state.view import View
 
-ROWS_HEIGHT = 201  # pixels, for five whole rows
+LISTED_ROWS = 5
 EXAMPLE = View(data="wine", test=DEFAULT_HELD_OUT)
-_CURVES = {"depth": msg("Error against size"), "learning": msg("Learning curve")}
 _SETS = {False: msg("Test rows"), True: msg("Training rows")}
 
 
@@ -78,11 +76,6 @@ def _choices(study: Study) -> None:
         if not display.offer_example(reason, EXAMPLE):
             display.warning(scored.warning)
             holdout.offer(study, type="primary")
-    with st.container(horizontal=True, horizontal_alignment="right", gap="medium", key="offstage-curves"):
-        for tab, title in _CURVES.items():
-            controls.button(
-                title, view_actions.change_view(tab=tab), "prune", type="tertiary", icon=":material/show_chart:"
-            )
 
 
 def _cell_rows(scored: ScoredRows, names: Sequence[Text], columns: int, rows_in: Callable[[int, int], Table]) -> bool:
@@ -95,7 +88,7 @@ def _cell_rows(scored: ScoredRows, names: Sequence[Text], columns: int, rows_in:
     part = rows_in(row, column)
     display.show(Heading(texts.cell_title(part.size, names[row], names[column])))
     if len(part):
-        display.rows(scored.rows(part), "cell-rows", ROWS_HEIGHT)
+        display.rows(scored.rows(part), "cell-rows", LISTED_ROWS)
     return True
 
 
@@ -110,7 +103,7 @@ def _wrong_rows(scored: ScoredRows, title: Message) -> None:
     predictions = decoded(target, results.predicted[lines]).set_axis(rows.index)
     names = unique_names([tr("Prediction"), *rows.columns])[0]
     display.show(Heading(title.given(rows=row_count(part.size))))
-    display.rows(pd.concat([predictions, rows], axis=1).set_axis(names, axis=1), "wrong-rows", ROWS_HEIGHT)
+    display.rows(pd.concat([predictions, rows], axis=1).set_axis(names, axis=1), "wrong-rows", LISTED_ROWS)
 
 
 def _on_event(event: dict[str, Any]) -> None:
