@@ -40,3 +40,10 @@ def test_the_charts_of_criteria_are_whole_and_the_chords_sliders_keep_the_keyboa
     open_tab(page, "Why a split gains")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
     moves_by_keyboard(page, "p in the first branch", "ArrowRight", ["0.11", "0.12"])
+
+
+def test_a_tab_at_the_foot_of_the_window_is_scrolled_to_so_that_its_body_is_seen(page):
+    page.set_viewport_size(LAPTOP)
+    visit(page, "/compare")
+    open_tab(page, "Rows that differ")
+    expect(page.get_by_text("the same prediction for every row")).to_be_in_viewport(ratio=1)

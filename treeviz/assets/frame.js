@@ -1,5 +1,5 @@
-// This component draws nothing. It reveals a new page once its layout is final, and adds two uses of the keyboard.
-import { isUnseen, painted } from "./kit.js";
+// This component draws nothing. It reveals a new page once its layout is final, and helps with tabs and the keyboard.
+import { isCalm, isUnseen, painted } from "./kit.js";
 
 /** @import { FrontendRendererArgs } from "@streamlit/component-v2-lib" */
 /** @import { FrameData } from "./component_data.js" */
@@ -7,6 +7,7 @@ import { isUnseen, painted } from "./kit.js";
 // Elements arrive in order. So once the headline is there, or a sign of work in its place, so is everything above it.
 const HEADLINE = ".tv-lead, [role=progressbar], [data-testid=stSpinner]";
 const PLACEHOLDER = "[data-testid=stSkeleton], [data-testid^=stBidiComponent]:not([data-drawn])";
+const LEAST_PANEL = 80; // the pixels of a tab's body that must be in the window for it to be noticed
 const root = document.documentElement;
 
 const isStyled = () => getComputedStyle(root).getPropertyValue("--styled") !== "";
@@ -44,7 +45,18 @@ function checkOnEnter({ key, isComposing, target }) {
   if (line && key === "Enter" && !isComposing) line.querySelector("button")?.click();
 }
 
+/**
+ * Scroll to a tab that is clicked at the foot of the window, where its body would open unseen.
+ * @param {MouseEvent} event
+ */
+function showTabsBody({ target }) {
+  const tab = target instanceof Element && target.closest("[data-testid=stMain] [role=tab]");
+  if (tab && tab.getBoundingClientRect().bottom + LEAST_PANEL > innerHeight)
+    tab.scrollIntoView({ block: "center", behavior: isCalm() ? "instant" : "smooth" });
+}
+
 reveal();
+addEventListener("click", showTabsBody);
 addEventListener("keydown", tabIntoMenu);
 addEventListener("keydown", checkOnEnter); // This comes after the box has sent its text, and one run takes both.
 

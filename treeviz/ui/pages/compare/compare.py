@@ -252,7 +252,8 @@ def layout(study: Study, page: Page) -> None:
     compared = compared_trees(study)
     _headline(compared)
     _pictures(compared)
-    entries.under_headline(study, page)
+    with st.container(key="below-trees"):
+        entries.under_headline(study, page)
 
 
 def print_trees(study: Study) -> Printout:

@@ -146,8 +146,10 @@ def one_tree(study: Study) -> Text:
         space, marks = Space(510, 430), Marks(report.index)
         drawn = canvas.show("forest-tree", grown.tree, space, marks, setter("node"), details=grown.training)
         with st.container(key="offstage-node"):
-            _about_node(ensembles, report.index)
-            downloads.menu("forest-tree", drawn, is_member=True)
+            with st.container(horizontal=True, wrap=False):
+                with st.container():
+                    _about_node(ensembles, report.index)
+                downloads.menu("forest-tree", drawn, is_member=True, is_small=True)
             settings.notes(ensembles)
     title = msg("In the tree of round {number}") if ensembles.is_boosted else msg("In tree {number} of the forest")
     finding = xgboost.headline(report) if isinstance(report, GradientReport) else headline(report)

@@ -224,11 +224,13 @@ def walk_through(study: Study) -> Text:
                 _starting_tree_note(study, pruned, base)
             state = _pruning_state(study, pruned, base)
             if state.saves_nothing and not (study.book_rows or study.view.room):
-                display.offer_example(msg("This tree has nothing to prune: every split is worth keeping."), _OVERGROWN)
+                display.offer_example(msg("Pruning does not improve this tree."), _OVERGROWN)
         walk, step, path, is_asking = state.walk, state.step, state.path, bool(study.view.room)
         drawn, marks = study.cache.render(scenes.marks, walk, step, path, len(validation or ()), is_asking)
         frames = Reel(f"{base.tree.fingerprint}.{pruned.recipe.prune}.{walk.last}", marks)
         _player(frames, walk, path, step, is_asking)
+        if pruned.recipe.prunes_as_rpart and state.choice:
+            display.show(*texts.cp_table(_cp_table(pruned)))
         if path:
             display.show(*texts.links(base.tree, path, step))
         elif step:
@@ -239,8 +241,6 @@ def walk_through(study: Study) -> Text:
             display.show(*_rows_to_decide_by(walk, step + 1, validation))
         if path and state.choice:
             _alpha_choice(pruned, path, state.choice, step)
-        if pruned.recipe.prunes_as_rpart and state.choice:
-            display.show(*texts.cp_table(_cp_table(pruned)))
         if study.book_rows and study.view.test != BOOK_SPLIT:
             controls.button(
                 msg("Set up Zhou's example"), table_actions.open_example(_ZHOU), help=tr("His rows, and Navel first")
