@@ -56,7 +56,7 @@ function showTabsBody({ target }) {
 }
 
 reveal();
-addEventListener("click", showTabsBody);
+addEventListener("click", showTabsBody, { capture: true }); // A tab keeps its click from bubbling.
 addEventListener("keydown", tabIntoMenu);
 addEventListener("keydown", checkOnEnter); // This comes after the box has sent its text, and one run takes both.
 
