@@ -170,3 +170,9 @@ def test_the_class_mix_follows_the_table(link):
 def test_this_table_is_no_fixed_mix_in_a_link():
     visit = Visit("/criteria?mix=1,1").set("button_group", "Class mix", "This table")
     assert "0.971 bits" in visit.text and "mix" not in visit.app.session_state.session.query
+
+
+def test_a_grid_takes_the_focus_and_has_no_header_without_text():
+    visit = Visit("/compare?data=watermelon3&against=c45,cart")
+    bodies = "".join(each.proto.body for each in visit.app.get("html"))
+    assert 'tv-prose" tabindex="0"' in bodies and "<td></td></tr></thead>" in bodies and "<th></th>" not in bodies
