@@ -9,8 +9,8 @@ def draw(log, name):
         log.append(name)
 
 
-def wait_until_queued(count):
-    while len(scheduling._quick) < count:
+def wait_until_queued(count, line=scheduling._quick):
+    while len(line) < count:
         threading.Event().wait(0.001)
 
 
@@ -54,3 +54,43 @@ def test_the_server_is_idle_only_after_a_pause_between_pages(monkeypatch):
     assert scheduling.is_idle()
     monkeypatch.setattr(scheduling, "SECONDS_OF_QUIET", 60)
     assert not scheduling.is_idle()
+
+
+def test_very_slow_work_waits_for_slow_work_that_came_later(monkeypatch):
+    monkeypatch.setattr(scheduling, "SECONDS_IN_LINE", 60)
+    monkeypatch.setattr(scheduling, "SECONDS_OF_TURN", 0)
+    clock, log, is_slow, may_finish = threading.local(), [], threading.Event(), threading.Event()
+    monkeypatch.setattr(scheduling.time, "thread_time", lambda: getattr(clock, "seconds", 0))
+
+    def upload():
+        with scheduling.drawing_a_page():
+            scheduling.give_way()
+            is_slow.set()
+            assert may_finish.wait(30)
+            log.append("upload")
+
+    with ThreadPoolExecutor(1) as visitors, scheduling.drawing_a_page():
+        clock.seconds = 2 * scheduling.SECONDS_OF_SLOW
+        scheduling.give_way()
+        visitors.submit(upload)
+        assert is_slow.wait(30)
+        threading.Timer(0.05, may_finish.set).start()
+        scheduling.give_way()
+        log.append("forest")
+    assert log == ["upload", "forest"]
+
+
+def test_uploads_wait_for_one_another_but_a_click_waits_for_none_of_them(monkeypatch):
+    monkeypatch.setattr(scheduling, "SECONDS_OF_UPLOAD", 60)
+    log = []
+
+    def upload():
+        with scheduling.bringing_a_file():
+            draw(log, "second upload")
+
+    with ThreadPoolExecutor(2) as visitors, scheduling.bringing_a_file():
+        visitors.submit(upload)
+        wait_until_queued(2, scheduling._uploads)
+        visitors.submit(draw, log, "click").result(30)
+        log.append("first upload")
+    assert log == ["click", "first upload", "second upload"]

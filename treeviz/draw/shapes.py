@@ -78,7 +78,7 @@ class ShapeGroup(NamedTuple):
         return self._replace(x=x, y=y)
 
     def scaled(self, factor: float) -> "ShapeGroup":
-        return self._replace(scale=self.scale * factor)
+        return self if factor == 1 else self._replace(scale=self.scale * factor)
 
 
 Shape = Box | Polygon | Curve | Label | ShapeGroup

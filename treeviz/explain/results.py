@@ -102,6 +102,7 @@ class Results:
             self.table.labels,
             self.predicted.astype(int),
             labels=range(len(self.table.schema.classes)),
+            average=None,
             sample_weight=self.table.counts,
             zero_division=np.nan,
         )

@@ -60,6 +60,11 @@ class Session:
             visitor.catch_up()
         return cls(visitor, cache, Study(State(), cache), Teacher(visitor), Guest(visitor))
 
+    @property
+    def brings_a_file(self) -> bool:
+        """Tell whether a waiting action has a new table to read."""
+        return any(action.brings for action in self.pending)
+
     def links(self) -> tuple[list[Share], list[Share]]:
         """Return the shares that the visitor teaches and those that they have joined, or none while the store fails."""
         try:

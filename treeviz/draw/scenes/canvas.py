@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from treeviz.draw import palette
 from treeviz.draw.fitting import MAX_SCALE, READABLE, Fitting
 from treeviz.draw.layouts import Layout
-from treeviz.draw.picture import Picture
+from treeviz.draw.picture import Parts, Picture
 from treeviz.draw.shapes import Size
 from treeviz.messages import shorten, tr
 from treeviz.phrase.escape import printable
@@ -46,8 +46,9 @@ def offers(fitting: Fitting, spaces: Sequence[Size], laptop: Size | None = None)
 
 
 def drawings(picture: Picture, offered: Sequence[Offer]) -> list[dict[str, Any]]:
+    parts = Parts()
     return [
-        {"svg": picture.in_layout(layout).svg, "size": size, "minScale": min_scale}
+        {"svg": picture.in_layout(layout, parts).svg, "size": size, "minScale": min_scale}
         for layout, size, min_scale in offered
     ]
 

@@ -1,6 +1,7 @@
 """Each run begins here. It takes the waiting actions, draws the menu, toolbar and sidebar, and runs a page's script."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -132,6 +133,7 @@ def show(folder: Path) -> None:
     own = session.begin_run()  # A run that has been stopped can no longer look it up.
     try:
         with (
+            scheduling.bringing_a_file() if own.brings_a_file else nullcontext(),
             scheduling.drawing_a_page(),
             watched_by(progress_bar),
             in_language(session.language()),

@@ -1,7 +1,8 @@
 """This module makes visitors' pages take turns.
 
 All visitors share one interpreter, in which many threads at once get less done than the same threads one after another.
-A page that turns out slow continues beside the others, and lets them go first.
+So a page that turns out slow lets the quick ones go first, and then takes its turn among the slow. One that turns out
+very slow, such as a large forest, lets those go first too.
 """
 
 import threading
@@ -11,8 +12,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 SECONDS_OF_TURN = 0.1  # After this, the next page begins, whatever the current one is doing or waiting for.
+SECONDS_OF_UPLOAD = 1.0  # The same, among the pages that bring a file.
 SECONDS_IN_LINE = 0.25  # Slow work waits at most this long between two of its steps.
-SLOW_AT_ONCE = 2  # This many slow pages run without waiting for one another.
+SECONDS_OF_SLOW = 1.0  # A page that has used this much of the processor is very slow.
 SECONDS_OF_QUIET = 0.1  # In a full lecture hall, there is seldom so long a pause between two pages.
 
 
@@ -22,6 +24,8 @@ class _Turn:
     def __init__(self) -> None:
         self.begun, self.over = threading.Event(), threading.Event()
         self.deadline = 0.0
+        self.processor_time_before = time.thread_time()
+        self.is_very_slow = False
 
     @property
     def is_stuck(self) -> bool:
@@ -31,19 +35,39 @@ class _Turn:
         """
         return self.begun.is_set() and time.monotonic() > self.deadline + SECONDS_IN_LINE
 
-    def begin_after(self, before: "_Turn | None") -> None:
+    def begin_after(self, before: "_Turn | None", seconds: float) -> None:
         if before:
             before.begun.wait()
             before.over.wait(before.deadline - time.monotonic())
-        self.deadline = time.monotonic() + SECONDS_OF_TURN
+        self.deadline = time.monotonic() + seconds
         self.begun.set()
 
 
-_quick: list[_Turn] = []  # Both lists are in order of arrival.
+_uploads: list[_Turn] = []  # All three lists are in order of arrival.
+_quick: list[_Turn] = []
 _slow: list[_Turn] = []
 _lock = threading.Lock()
 _last_end = 0.0  # when a page was last finished
 _current_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
+
+
+@contextmanager
+def bringing_a_file() -> Iterator[None]:
+    """Wait for the previous page with a new file to finish or use up its turn, and then run the block.
+
+    Reading a file has no steps at which to give way, so a class that uploads at once would only hinder one another.
+    """
+    turn = _Turn()
+    with _lock:
+        before = _uploads[-1] if _uploads else None
+        _uploads.append(turn)
+    try:
+        turn.begin_after(before, SECONDS_OF_UPLOAD)
+        yield
+    finally:
+        with _lock:
+            _uploads.remove(turn)
+        turn.over.set()
 
 
 @contextmanager
@@ -56,7 +80,7 @@ def drawing_a_page() -> Iterator[None]:
         _quick.append(turn)
     token = _current_turn.set(turn)
     try:
-        turn.begin_after(before)
+        turn.begin_after(before, SECONDS_OF_TURN)
         yield
     finally:
         _current_turn.reset(token)
@@ -88,9 +112,8 @@ def give_way() -> None:
         if turn in _quick:
             _quick.remove(turn)
             _slow.append(turn)
-        ahead = [
-            *(each for each in _quick if not each.is_stuck),
-            *_slow[: max(0, _slow.index(turn) + 1 - SLOW_AT_ONCE)],
-        ]
+        turn.is_very_slow = time.thread_time() - turn.processor_time_before > SECONDS_OF_SLOW
+        line = sorted(_slow, key=lambda each: each.is_very_slow)
+        ahead = [*(each for each in _quick if not each.is_stuck), *line[: line.index(turn)]]
     if ahead:
         ahead[-1].over.wait(SECONDS_IN_LINE)

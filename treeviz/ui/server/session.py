@@ -107,7 +107,7 @@ def settle(path: str) -> None:
     """Follow the URL if it is new, take the waiting actions, and write the URL of the view that results."""
     session = own()
     written = session.query
-    has_files = session.visitor.state.workspace.uploads or any(action.brings for action in session.pending)
+    has_files = session.visitor.state.workspace.uploads or session.brings_a_file
     with st.spinner(tr("Reading the table…")) if has_files else nullcontext(), session.visitor.turn:
         if _is_arriving():
             session.follow(path, st.query_params.to_dict())
