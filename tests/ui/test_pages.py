@@ -102,6 +102,7 @@ def test_a_column_with_more_categories_than_the_node_limit_is_passed_over_by_nam
     visit = Visit("/").upload("\n".join(["shop,x,y", *lines]).encode()).set("radio", "Criterion", "id3")
     assert visit.study.tree.features_used == {1}
     assert "shop is passed over: a branch for each of its 40 categories" in visit.text
+    assert "open_tree" in visit.opening("tree.downloads", "More").app.code[0].value  # `grow` would split on it.
 
 
 def test_a_built_tree_is_used_until_it_is_switched_off():

@@ -82,7 +82,8 @@ def _code(key: str, study: Study, grown: Grown) -> str:
     view = study.view
     has_only_a_root = grown.origin == YOUR_TREE and not (view.start or view.cuts or view.ties)  # `grow` allows that.
     is_by_hand = study.edits or (grown.origin and not has_only_a_root)
-    if is_by_hand or is_cut_short(grown.tree) or _may_divide_counted_lines(study) or study.loaded.reading.is_whole:
+    is_bounded = is_cut_short(grown.tree) or grown.training.has_too_many_branches.any()  # `grow` has no node limit.
+    if is_by_hand or is_bounded or _may_divide_counted_lines(study) or study.loaded.reading.is_whole:
         return f'import treeviz\n\ntree = treeviz.open_tree("{key}.json")  # ' + tr("the JSON download above") + "\n"
     source = study.upload.name if study.upload else study.view.data
     language = study.state.labels if study.sample else study.loaded.reading.language
