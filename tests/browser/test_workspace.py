@@ -110,14 +110,12 @@ def test_an_upload_on_the_data_page_is_shown(page):
 
 def test_work_outlasts_a_dropped_connection(page):
     edit_shop(page)
-    page.context.set_offline(True)
-    try:
+    # The page reconnects once the server answers this. Taking it offline could also hold up the socket's closing.
+    with page.route("**/_stcore/health", lambda request: request.abort()):
         page.evaluate("socket.close()")
         expect(button(page, "Reset")).to_be_disabled()
         cell(page, 3, 1).click()
         page.keyboard.type("40%\n")
-    finally:
-        page.context.set_offline(False)
     expect(page.locator("#e1")).to_contain_text("30% or less")
     expect(page.locator(".grid .edited")).to_have_text(["20", "40%"])
     reconnect(page).wait_for_event("framereceived", ends_a_run)

@@ -90,7 +90,7 @@ def test_fractional_weights_are_not_called_rows(tmp_path):
     tree = treeviz.TreeClassifier().fit([[0], [1], [2]], list("aab"), [0.5, 1, 1.5]).tree_
     tree.save(tmp_path / "tree.json")
     assert "(weight 3)" in str(tree) and str(treeviz.open_tree(tmp_path / "tree.json")) == str(tree)
-    assert "Gini(D) = 1 − ((1.5/3))² − ((1.5/3))² = 0.500" in str(tree.explain())
+    assert "Gini(D) = 1 − (1.5/3)² − (1.5/3)² = 0.500" in str(tree.explain())
 
 
 @pytest.mark.parametrize(
