@@ -76,7 +76,7 @@ async def files_of_page(url):
         page.on("request", lambda request: files.append(urlsplit(request.url).path))
         await page.goto(url)
         await page.locator(".js-plotly-plot").first.wait_for(state="attached")
-        return [path for path in files if path.startswith(("/static/", "/treeviz-"))]
+        return [path for path in files if path.startswith(("/static/", "/treeviz-")) and "." in path]
 
 
 async def arriving(url, options, crowd):

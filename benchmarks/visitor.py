@@ -108,8 +108,10 @@ class Visitor:
         await asyncio.sleep(0.4)
         for node in range(self.offer["nodes"] if self.offer else 0):
             if (panel := (self.offer["ticket"], node)) not in self.looked_ahead:
-                url, ticket = f"{self.url}/{self.offer['path']}/{node}", {"treeviz-ticket": self.offer["ticket"]}
-                if (await asyncio.to_thread(self.http.get, url, headers=ticket)).status_code != 200:
+                # The server closes an idle connection after 5 s, and only a browser would try again on a new one.
+                headers = {"treeviz-ticket": self.offer["ticket"], "connection": "close"}
+                url = f"{self.url}/{self.offer['path']}/{node}"
+                if (await asyncio.to_thread(self.http.get, url, headers=headers)).status_code != 200:
                     return
                 self.looked_ahead.add(panel)
 
