@@ -35,9 +35,10 @@ def has_character(cells: pd.Series, character: str) -> bool:
     return any((content == ord(character)).any() for content in _bytes_of(as_arrow(cells)))
 
 
-def has_letters(cells: pd.Series) -> bool:
+def has_letters(cells: pd.Series, other_than: bytes = b"") -> bool:
     """Return whether any cell may contain a letter. It is a fast test, so some symbols count as letters too."""
-    return any(content.view(np.uint8).max(initial=0) >= ord("A") for content in _bytes_of(as_arrow(cells)))
+    contents = (content.view(np.uint8) for content in _bytes_of(as_arrow(cells)))
+    return any(content[content >= ord("A")].tobytes().strip(other_than) for content in contents)
 
 
 def is_filled(cells: pd.Series) -> NDArray[np.bool_]:

@@ -83,8 +83,9 @@ class _TableBody:
     def candidates(self) -> list[_Candidate]:
         """Return the rows that have a label such as Total, and the large rows that have no words or come last."""
         is_labelled, is_bare = np.zeros((2, self.height), dtype=bool)
-        for cells in filter(has_letters, self.columns[:_LABEL_COLUMNS]):
-            is_labelled |= cells.str.contains(_LABEL).to_numpy()
+        for cells in self.columns[:_LABEL_COLUMNS]:
+            if has_letters(cells, other_than=b"eE"):  # Most long columns of numbers hold one such as 1e-05.
+                is_labelled |= cells.str.contains(_LABEL).to_numpy()
         if self.words:
             is_bare = ~np.any([is_filled(self.columns[position]) for position in self.words], axis=0)
         unlabelled = np.append(np.flatnonzero(is_bare)[-_MAX_CANDIDATES:], self.height - 1)

@@ -20,7 +20,7 @@ from treeviz.messages import Text, msg
 
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_CHARACTERS = 1_000_000
-_MIN_STRETCH_LENGTH, _MAX_STRETCH_LENGTH = 2**14, 2**20  # how many characters are split at once
+_MIN_STRETCH_LENGTH, _MAX_STRETCH_LENGTH = 2**14, 2**22  # how many characters are split at once
 _SEP_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*(?=[\r\n])', re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"[ \t]{2,}|\t")
 
