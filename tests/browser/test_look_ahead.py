@@ -17,6 +17,7 @@ from browsing import (
     revisit,
     says,
     switch,
+    upload,
     visit,
 )
 from playwright.sync_api import expect
@@ -94,3 +95,10 @@ def test_only_the_ticket_of_the_tree_on_screen_gets_an_answer(page):
     switch(page, "Gini index (CART)")
     look_ahead(page)
     assert status(ticket) == 204
+
+
+def test_a_users_words_stay_text_in_every_panel(page):
+    visit(page, "/")
+    upload(page, b"<u>a</u>,<u>b</u>,<u>y</u>\n" + b"<u>p,<u>p,<u>go\n<u>q,<u>q,<u>stay\n" * 2)
+    assert "Take <u>b</u> instead" in panel(page)[0] and not page.locator(".tv-scores u").count()
+    assert "<u>go" in before_the_server_hears(page, 1)[0] and not page.locator(".tv-scores u").count()

@@ -157,3 +157,11 @@ def test_a_formula_without_a_result_is_named():
 def test_one_odd_row_is_still_a_row(text):
     rows = [row for row in text.split(" / ") if row]
     assert len(read(text.replace(" / ", "\n"), ignore=[]).frame) == len(rows) - 1
+
+
+@pytest.mark.parametrize(
+    "rows", [["no,no,go", "yes,yes,stay"] * 2, ["low,low,no", "mid,high,yes", "high,mid,yes", "high,high,yes"]]
+)
+def test_a_short_tables_first_row_is_data_though_it_repeats_a_label_that_no_other_row_has(rows):
+    frame = treeviz.load(io.BytesIO("\n".join(["wind,rain,class", *rows]).encode())).frame
+    assert [",".join(row) for row in frame.to_numpy()] == rows

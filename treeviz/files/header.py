@@ -103,6 +103,7 @@ class _Head:
         also look like names.
         """
         has_groups, odd, clashes, is_worded = "" in self.rows[index - 1][1:], [], 0, False
+        plainly_odd = []  # In a short column, any label may come only once.
         for cell, below in self.cells(index):
             # In a survey, the column for one option of a question holds nothing but that option's name.
             vote = 1 if has_groups and set(below) == {cell} else self.vote(cell, below)
@@ -110,10 +111,12 @@ class _Head:
                 return False
             if vote:
                 odd.append(cell)
+                if vote > 2 or holds_values(below):
+                    plainly_odd.append(cell)
                 if holds_values(below):
                     clashes += 1
                 is_worded |= cell.endswith(("?", "？")) or len(cell) > 2 * max(8, *map(len, below))
-        is_repeated = len(set(odd)) < len(odd)  # a survey repeats a name such as "Response"
+        is_repeated = len(set(plainly_odd)) < len(plainly_odd)  # a survey repeats a name such as "Response"
         return len(odd) > 1 and (clashes > 1 or has_groups or is_worded or is_repeated)
 
     def has_groups_above(self, index: int) -> bool:
