@@ -22,6 +22,8 @@ from browsing import (
 )
 from playwright.sync_api import expect
 
+from treeviz.messages import LANGUAGES, in_language, tr
+
 
 def look_ahead(page):
     """Wait until the browser has every panel. Moving over the tree makes it ask again, if the server was busy."""
@@ -102,3 +104,11 @@ def test_a_users_words_stay_text_in_every_panel(page):
     upload(page, b"<u>a</u>,<u>b</u>,<u>y</u>\n" + b"<u>p,<u>p,<u>go\n<u>q,<u>q,<u>stay\n" * 2)
     assert "Take <u>b</u> instead" in panel(page)[0] and not page.locator(".tv-scores u").count()
     assert "<u>go" in before_the_server_hears(page, 1)[0] and not page.locator(".tv-scores u").count()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_another_features_split_is_taken_in_either_language(page, language):
+    visit(page, f"/?data=loan&feature=0&lang={language}")
+    with in_language(language):
+        press(page, tr("Take this split"))
+    assert "cuts=" in page.url

@@ -73,13 +73,19 @@ class Rows:
     purpose: Purpose
     editing: SplitEditing
 
+    @property
+    def _presses(self) -> dict[str, Callable[[], None]]:
+        """Return what each button does, by its title on screen. An action arrives before a run has set the language."""
+        with self.study.locale.activated():
+            return {str(title): press for title, press in self.editing.buttons}
+
     def data(self) -> dict[str, object]:
         report, view, render = self.report, self.study.view, self.study.cache.render
         data: dict[str, object] = {
             "scene": render(_scene, report, self.split, self.purpose),
             "way": way_to(self.study, report),
             "canKeep": bool(self.editing.keep),
-            "buttons": [str(title) for title, _ in self.editing.buttons],
+            "buttons": list(self._presses),
             "isChosen": view.feature is not None,
             "upright": view.y_axis,
         }
@@ -99,7 +105,7 @@ class Rows:
             session.update(y_axis=int(action["feature"]))
         elif action["do"] == "cut" and self.editing.keep:
             self.editing.keep(_manual_split(action))
-        elif press := {str(title): press for title, press in self.editing.buttons}.get(action["do"]):
+        elif press := self._presses.get(action["do"]):
             press()
 
 
