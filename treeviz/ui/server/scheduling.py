@@ -51,6 +51,14 @@ _last_end = 0.0  # when a page was last finished
 _current_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
 
 
+def _wait_in(line: list[_Turn], turn: _Turn, seconds: float) -> None:
+    """Put a turn of this many seconds at the end of a line, and wait until it may begin."""
+    with _lock:
+        before = line[-1] if line else None
+        line.append(turn)
+    turn.begin_after(before, seconds)
+
+
 @contextmanager
 def bringing_a_file() -> Iterator[None]:
     """Wait for the previous page with a new file to finish or use up its turn, and then run the block.
@@ -58,11 +66,8 @@ def bringing_a_file() -> Iterator[None]:
     Reading a file has no steps at which to give way, so a class that uploads at once would only hinder one another.
     """
     turn = _Turn()
-    with _lock:
-        before = _uploads[-1] if _uploads else None
-        _uploads.append(turn)
     try:
-        turn.begin_after(before, SECONDS_OF_UPLOAD)
+        _wait_in(_uploads, turn, SECONDS_OF_UPLOAD)
         yield
     finally:
         with _lock:
@@ -75,12 +80,9 @@ def drawing_a_page() -> Iterator[None]:
     """Wait for the previous page to finish or use up its turn, and then run the block as this page's turn."""
     global _last_end
     turn = _Turn()
-    with _lock:
-        before = _quick[-1] if _quick else None
-        _quick.append(turn)
     token = _current_turn.set(turn)
     try:
-        turn.begin_after(before, SECONDS_OF_TURN)
+        _wait_in(_quick, turn, SECONDS_OF_TURN)
         yield
     finally:
         _current_turn.reset(token)
